@@ -92,6 +92,7 @@ type HandlersOf = Complete<{
     'repeats',
     'state',
     'context',
+    'recitation',
     'seenFiles',
     'progress',
     'replay',
