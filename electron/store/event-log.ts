@@ -148,10 +148,12 @@ export class EventLog implements LogReader {
   segments(requestSeq: number): MeasuredSegment[] {
     this.flush();
     const sql = "SELECT body FROM events WHERE run = ? AND seq = ? AND type != 'tool_result'";
-    const row = this.lineage.latest(requestSeq, requestSeq, ({ run }) =>
-      this.db.get<{ body: string | null }>(sql, run, requestSeq),
-    );
-    return row?.body ? this.trees.read(row.body) : [];
+    return this.db.read(() => {
+      const row = this.lineage.latest(requestSeq, requestSeq, ({ run }) =>
+        this.db.get<{ body: string | null }>(sql, run, requestSeq),
+      );
+      return row?.body ? this.trees.read(row.body) : [];
+    });
   }
 
   /** A model and its price take 600 bytes, so a request gives the `seq` of an earlier one that has the same. */

@@ -52,35 +52,30 @@ export function writeTree(
   return { root: put({ children: level }), segments, packed, levels };
 }
 
-/** Keeps the leaves of the last request that it read, so that reading a run's requests in order unpacks each once. */
+/** Keeps what it last read, so that reading a run's requests in order fetches each node and each text once. */
 export class TreeReader {
-  private lastLeaves = new Map<string, MeasuredSegment[]>();
+  private lastNodes = new Map<string, MeasuredSegment[]>();
+  /** Those of the leaves that were new, which are the ones that change next. */
+  private lastTexts = new Map<string, string>();
 
   constructor(private readonly blobs: Blobs) {}
 
   read(root: string): MeasuredSegment[] {
-    const leaves = new Map<string, MeasuredSegment[]>();
-    const segments: MeasuredSegment[] = [];
-    const visit = (hash: string): void => {
-      let leaf = this.lastLeaves.get(hash);
-      if (!leaf) {
-        const node: TreeNode = JSON.parse(this.blobs.get(hash));
-        if ('children' in node) {
-          for (const child of node.children) visit(child);
-          return;
-        }
-        leaf = node.segments.map(([origin, seq, turn, tokens, packed]) => ({
-          origin,
-          source: seq === null || turn === null ? null : { seq, turn },
-          text: this.blobs.unpack(packed),
-          tokens,
-        }));
-      }
-      leaves.set(hash, leaf);
-      segments.push(...leaf);
+    const [nodes, texts] = [new Map<string, MeasuredSegment[]>(), new Map<string, string>()];
+    const toSegment = ([origin, seq, turn, tokens, packed]: Entry): MeasuredSegment => {
+      const text = this.lastTexts.get(packed) ?? this.blobs.unpack(packed);
+      texts.set(packed, text);
+      return { origin, source: seq === null || turn === null ? null : { seq, turn }, text, tokens };
     };
-    visit(root);
-    this.lastLeaves = leaves;
+    const segmentsOf = (node: TreeNode): MeasuredSegment[] =>
+      'children' in node ? ([] as MeasuredSegment[]).concat(...node.children.map(visit)) : node.segments.map(toSegment);
+    const visit = (hash: string): MeasuredSegment[] => {
+      const segments = this.lastNodes.get(hash) ?? segmentsOf(JSON.parse(this.blobs.get(hash)));
+      nodes.set(hash, segments);
+      return segments;
+    };
+    const segments = segmentsOf(JSON.parse(this.blobs.get(root)));
+    [this.lastNodes, this.lastTexts] = [nodes, texts];
     return segments;
   }
 }
