@@ -5,8 +5,8 @@ import { timelineOf } from '../analysis/profile/timeline.ts';
 import type { RunReader } from '../run/reader/reader.ts';
 import type { Handlers } from './routes.ts';
 
-export function profileHandlers(open: (id: string) => RunReader) {
-  const profile = (id: string) => profileOf(open(id));
+export function profileHandlers(open: (id: string) => RunReader, makeProfile = profileOf) {
+  const profile = (id: string) => makeProfile(open(id));
   return {
     'GET /api/runs/:id/profile': async ({ id }) => profileSummary(await profile(id)),
     'GET /api/runs/:id/profile/icicle': async ({ id, ...scope }) => icicleOf(await profile(id), scope),

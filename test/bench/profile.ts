@@ -9,12 +9,15 @@ import { App } from '../support/app.ts';
 import { launchOptions, viewport } from '../support/browser.ts';
 import { clientHomes } from '../support/client-homes.ts';
 import { GrowingSession, prose } from '../support/growing-session.ts';
+import { writeLogWithRequests } from './archive.ts';
 import { allMet } from './measure.ts';
 import { longRun } from './window/long-run.ts';
 
 /** Each turn is four events. */
 const TURNS = 25_300;
 const EVENTS = 100_000;
+/** About as many events, where the log holds its requests. */
+const REQUESTS_MEGABYTES = 257;
 const TARGET_MS = 1000;
 const DRAWN = '[aria-label="Items"] td & [aria-label="Groups"] td & .profile-box';
 
@@ -118,8 +121,17 @@ export async function benchProfile() {
     await closed.start();
     await openProfile('imported with the app closed, at its start', closed, id);
 
+    if (process.argv.includes('--full')) {
+      await closed.api('DELETE', `/api/runs/${id}`);
+      await closed.server.stop('SIGTERM');
+      writeLogWithRequests(join(closed.workspace, 'one.jsonl'), REQUESTS_MEGABYTES);
+      await closed.cli(['import', 'one.jsonl']);
+      await closed.start();
+      await openProfile('  the same, where the log holds its requests', closed, (await newest(closed)).id);
+    }
+
     const shown = rows.map(({ name, drawn, whole }) => [name, drawn.toFixed(0), whole?.toFixed(0) ?? '']);
-    console.log(table([[`PROFILE OF ${formatCount(lastSeq)} EVENTS`, 'DRAWN, MS', 'WITH THE LATEST TURNS'], ...shown]));
+    console.log(table([[`PROFILE OF ${formatCount(lastSeq)} EVENTS`, 'DRAWN, MS', 'WITH EVERY TURN'], ...shown]));
     return allMet(rows.map(({ name, drawn }) => drawn > TARGET_MS && `${name.trim()}, within ${TARGET_MS} ms`));
   } finally {
     await browser.close();

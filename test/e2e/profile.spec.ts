@@ -61,3 +61,24 @@ test('find where a session’s money and time went, in the window, the terminal 
     'npm test',
   );
 });
+
+test('a profile of the first turns says so, and gives way to the whole', async ({ app, page }) => {
+  const session = new GrowingSession().prompt('Fix the cart').read('cart.ts', prose('cart', 700)).answer();
+  writeFileSync(join(app.workspace, 'one.jsonl'), String(session));
+  await app.cli(['import', 'one.jsonl']);
+  const [{ id }] = await app.api('GET', '/api/runs');
+  // A real pass would be over before the page could be looked at.
+  const whole = await app.api('GET', `/api/runs/${id}/profile`);
+  await page.route('**/profile', (route) =>
+    route.fulfill({ json: { ...whole, usd: 0.5, turnsRead: 1, isBehind: true } }),
+  );
+  await app.open(page, `&run=${id}`);
+  await page.locator('.pane-switch [value="profile"]').click();
+  const profile = page.getByRole('region', { name: 'Profile' });
+  await expect(profile).toContainText('These figures are for the first 1 of 2 turns.');
+  await expect(profile.getByRole('button', { name: /^Cost ≥ \$0\.5/ })).toBeVisible();
+
+  await page.unroute('**/profile');
+  await expect(profile).not.toContainText('These figures are for');
+  await expect(profile).not.toContainText('$0.5');
+});

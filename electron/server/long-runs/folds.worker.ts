@@ -6,4 +6,4 @@ import { RunFolds } from './run-folds.ts';
 const store = new Store(workerData.home, { unseen: true });
 // Waiting long for the write lock would hold up a request.
 store.db.waitForWritersAtMost(500);
-answerCalls(new RunFolds(store), () => store.close());
+answerCalls(new RunFolds(store, workerData.leastEvents), () => store.close());

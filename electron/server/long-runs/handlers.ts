@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { mergeRoutes } from '../../../shared/api/merge.ts';
 import { profileHandlers } from '../../../shared/api/profile-handlers.ts';
 import { commonHandlers } from '../../../shared/api/reading-handlers.ts';
@@ -10,8 +11,9 @@ import { keptAnswer } from '../../store/kept-answers.ts';
 import type { StoredRun } from '../../store/stored-run.ts';
 import { alreadyJson } from '../handlers/json-text.ts';
 import { AnswerKeeper } from './keeper.ts';
+import { PartialProfiles } from './partial-profiles.ts';
 import type { RunFolds } from './run-folds.ts';
-import { nameOf, type RouteQuery, SUMMARY } from './stages.ts';
+import { KEPT_NAMES, nameOf, type RouteQuery, SUMMARY } from './stages.ts';
 
 /** A shorter run is folded in a moment. */
 const LONG_RUN_EVENTS = 10_000;
@@ -36,7 +38,7 @@ export function foldingHandlers(
   closing: AbortSignal,
   leastEvents = LONG_RUN_EVENTS,
 ): Reading & Pick<Handlers, 'GET /api/runs/:id'> {
-  const thread = new WorkerCalls<RunFolds>('folds.worker', import.meta.url, { home }, WORKER_LIMITS);
+  const thread = new WorkerCalls<RunFolds>('folds.worker', import.meta.url, { home, leastEvents }, WORKER_LIMITS);
   const idle = setTimeout(() => void thread.close(), IDLE_MS).unref();
   const call: typeof thread.call = (method, ...values) => {
     closing.throwIfAborted();
@@ -49,6 +51,7 @@ export function foldingHandlers(
     closing,
     leastEvents,
   );
+  const partial = new PartialProfiles({ soFar: (id) => call('soFar', id) });
   // Any request reports a store that cannot be read.
   const looking = setInterval(() => keeper.look().catch(() => {}), LOOK_MS).unref();
   closing.addEventListener('abort', () => {
@@ -60,9 +63,19 @@ export function foldingHandlers(
     const [run, name, isSummary] = [store.run(id), nameOf(question), question[0] === SUMMARY];
     const kept = keptAnswer(store, run, name);
     const known = kept === null ? keeper.earlier(run, name) : { text: kept, isBehind: false };
-    const text = known?.text ?? call('answer', question, run.id);
+    if (isSummary && known) partial.drop(run.id);
+    const early = known || !KEPT_NAMES[0]?.includes(name) ? null : partial.answer(run, name);
     if (isSummary) keeper.want(run.id);
-    return isSummary && known?.isBehind ? { ...JSON.parse(known.text), isBehind: true } : alreadyJson(await text);
+    const text = known?.text ?? (await early) ?? (await workOut(question, run.id));
+    return isSummary && known?.isBehind ? { ...JSON.parse(text), isBehind: true } : alreadyJson(text);
+  }
+
+  async function workOut(question: RouteQuery, id: string): Promise<string> {
+    // Opening a run asks for the sizes, and the profile then needs no pass of its own.
+    const needsLedger = question[0].startsWith(SUMMARY) || question[0] === 'GET /api/runs/:id/sizes';
+    // In steps, since the worker takes one call at a time.
+    while (needsLedger && !(await call('proceed', id, 0)));
+    return call('answer', question, id);
   }
 
   const open = (id: string): StoredRun => store.run(id);
@@ -84,7 +97,11 @@ export function foldingHandlers(
       const needsPass = (run: StoredRun, digest = run.digest()): boolean =>
         !isLive(digest) && run.detections.unseen(digest.lastSeq) >= leastEvents;
       // A live run's detectors stay on this thread, where they then have only its new events to read.
-      while (needsPass(store.run(id)) && !(await call('detect', id)));
+      while (needsPass(store.run(id))) {
+        // The person waits for the profile, and both passes side by side take twice as long.
+        if (keeper.isWanted(store.run(id).id)) await sleep(LOOK_MS);
+        else if (await call('detect', id)) break;
+      }
       const run = store.run(id);
       await run.detections.prepare(run.digest().lastSeq);
       return run.summary();

@@ -4,7 +4,7 @@ import { type AnswerSet, earlierAnswer, keptAnswer, runsLacking } from '../../st
 import type { Store } from '../../store/store.ts';
 import type { StoredRun } from '../../store/stored-run.ts';
 import type { RunFolds } from './run-folds.ts';
-import { KEPT_NAMES, nameOf, STAGES, SUMMARY } from './stages.ts';
+import { KEPT_NAMES, STAGES, SUMMARY_NAME } from './stages.ts';
 
 /** While nobody looks at a run that goes on, its answers wait this many times as long as they last took. */
 const REST_TIMES = 20;
@@ -12,7 +12,6 @@ const REST_TIMES = 20;
 const LEAST_COVERED = 0.95;
 /** Long enough for the window to draw what it asked for, and for the next key. */
 const GIVE_WAY_MS = 750;
-const SUMMARY_NAME = nameOf([SUMMARY, {}]);
 
 /** The first stage, as last worked out. */
 interface Latest extends AnswerSet {
@@ -56,6 +55,10 @@ export class AnswerKeeper {
     this.wanted.add(id);
     this.begin(id);
     void this.work();
+  }
+
+  isWanted(id: string): boolean {
+    return this.wanted.has(id) && !this.closing.aborted;
   }
 
   /** The person is moving about a run, so work that nobody waits for stops for a moment. */

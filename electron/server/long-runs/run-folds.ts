@@ -1,14 +1,15 @@
 import { LRUCache } from 'lru-cache';
+import { profileSoFar } from '../../../shared/analysis/profile/profile.ts';
+import { profileHandlers } from '../../../shared/api/profile-handlers.ts';
 import { readingHandlers } from '../../../shared/api/reading-handlers.ts';
+import { LEDGER } from '../../../shared/run/ledger/ledger.ts';
 import { type AnswerSet, keepAnswers, keptAnswer } from '../../store/kept-answers.ts';
 import type { Store } from '../../store/store.ts';
 import type { StoredRun } from '../../store/stored-run.ts';
-import { KEPT_NAMES, nameOf, PROFILE_FOLDS, type RouteQuery, STAGES } from './stages.ts';
+import { KEPT_NAMES, nameOf, type RouteQuery, STAGES } from './stages.ts';
 
-/** A request waits for no more than this much of the work that is done ahead. */
-const EVENTS_A_CALL = 4000;
-/** Fewer, since these calls come between those of whatever else the person opens. */
-const EVENTS_DETECTED_A_CALL = 1000;
+/** Few, since whatever else the person opens waits between these calls. */
+const EVENTS_A_CALL = 300;
 
 /** Holds the folds of long runs, and answers from them. It takes one call at a time. */
 export class RunFolds {
@@ -16,7 +17,11 @@ export class RunFolds {
   /** The folds of 100,000 events take over 100 MB. */
   private readonly held = new LRUCache<string, StoredRun>({ max: 3, dispose: (run) => run.folds.forget() });
 
-  constructor(private readonly store: Store) {}
+  /** `leastEvents` is the length of a long run. */
+  constructor(
+    private readonly store: Store,
+    private readonly leastEvents: number,
+  ) {}
 
   /** As JSON, which is cheaper than objects to pass between threads. */
   async answer(question: RouteQuery, id: string): Promise<string> {
@@ -31,11 +36,28 @@ export class RunFolds {
     return this.open(id).folds.proceed(STAGES[stage]?.folds ?? [], EVENTS_A_CALL);
   }
 
+  /** The first stage's answers by name, for the turns that are folded. Null where the rest takes only a moment. */
+  async soFar(id: string): Promise<AnswerSet['texts'] | null> {
+    await this.proceed(id, 0);
+    const run = this.open(id);
+    if (run.folds.unseen(LEDGER) < this.leastEvents) return null;
+    const profile = await profileSoFar(run);
+    if (!profile.turnsRead) return null;
+    const handlers = profileHandlers(
+      () => run,
+      async () => profile,
+    );
+    const texts: AnswerSet['texts'] = {};
+    for (const question of STAGES[0]?.questions ?? [])
+      texts[nameOf(question)] = await this.workOut(question, id, handlers);
+    return texts;
+  }
+
   /** Has the detectors read a little more. True once they have read it all, and what they found is saved. */
   async detect(id: string): Promise<boolean> {
     const run = this.store.run(id);
     const { lastSeq } = run.digest();
-    const to = lastSeq - run.detections.unseen(lastSeq) + EVENTS_DETECTED_A_CALL;
+    const to = lastSeq - run.detections.unseen(lastSeq) + EVENTS_A_CALL;
     if (to < lastSeq) await run.detections.prepare(to);
     else run.summary();
     return to >= lastSeq;
@@ -60,10 +82,8 @@ export class RunFolds {
     return answers;
   }
 
-  private async workOut([route, input]: RouteQuery, id: string): Promise<string> {
-    // Opening a run asks for these, and the profile then needs no pass of its own.
-    if (route === 'GET /api/runs/:id/sizes') await this.open(id).folds.prepare(...PROFILE_FOLDS);
-    return JSON.stringify(await Reflect.get(this.handlers, route)({ ...input, id }));
+  private async workOut([route, input]: RouteQuery, id: string, handlers: object = this.handlers): Promise<string> {
+    return JSON.stringify(await Reflect.get(handlers, route)({ ...input, id }));
   }
 
   private open(id: string): StoredRun {

@@ -8,7 +8,7 @@ import type { FoldKind } from '../../../shared/run/reader/folds.ts';
 export type RouteQuery = [route: Route, input: object];
 
 export const SUMMARY = 'GET /api/runs/:id/profile';
-export const PROFILE_FOLDS: FoldKind[] = [LEDGER, FACTS];
+const PROFILE_FOLDS: FoldKind[] = [LEDGER, FACTS];
 
 const FIRST_PAGE = { from: 0, count: PAGE_ROWS };
 const groupedBy = (by: Grouping): RouteQuery[] => [
@@ -43,5 +43,6 @@ export function nameOf([route, input]: RouteQuery): string {
   return `${route} ${JSON.stringify(input, fields.sort())}`;
 }
 
+export const SUMMARY_NAME = nameOf([SUMMARY, {}]);
 /** Of each stage's answers. */
 export const KEPT_NAMES = STAGES.map(({ questions }) => questions.map(nameOf));

@@ -38,8 +38,18 @@ export function ProfilePane({ run, switcher }: { run: RunDigest; switcher: React
           {caveats}
         </span>
       </div>
+      {fetched.data?.turnsRead && <FirstTurns read={fetched.data.turnsRead} turns={run.turns} />}
       <Await fetched={fetched}>{(summary) => <Sections run={run} summary={summary} />}</Await>
     </section>
+  );
+}
+
+function FirstTurns({ read, turns }: { read: number; turns: number }): JSX.Element {
+  return (
+    <div className="flex-row profile-partial">
+      <progress aria-hidden value={read} max={turns} />
+      {t('These figures are for the first {read, number} of {turns, number} turns. Reading the rest…', { read, turns })}
+    </div>
   );
 }
 
@@ -71,12 +81,12 @@ function Sections({ run, summary }: { run: RunDigest; summary: ProfileSummary })
   );
 }
 
-function caveatsOf(run: RunDigest, { measure, estimated, itemCount, isBehind }: ProfileSummary): string {
+function caveatsOf(run: RunDigest, { measure, estimated, itemCount, isBehind, turnsRead }: ProfileSummary): string {
   if (itemCount === 0) return '';
   return sentences(
     measure === 'carried' && !isAllLogged(run) && t('No call has a price, so all is ranked by tokens carried.'),
     estimated && t('Some calls gave no count, so their sizes are estimates.'),
-    isBehind && t('Adding the latest turns…'),
+    isBehind && !turnsRead && t('Adding the latest turns…'),
     run.simulated && t('These figures are simulated.'),
     inheritedTurns(run) > 0 && t('Inherited turns were paid for by the earlier run.'),
     loggedAs(run) && t('Calls that the client’s log has too are counted in that run.'),

@@ -39,12 +39,13 @@ export function Summary({ run, summary, section }: SummaryProps): JSX.Element {
     color,
   });
   const wasted = totalOf(waste);
+  const cost = formatCost(summary.turnsRead ? { ...run, cost: { usd: summary.usd, complete: false } } : run);
   const carried = t('{tokens} tokens carried', { tokens: formatTokens(summary.carried) });
   return (
     <div className="profile-cards">
       <Card
         title={t('Cost')}
-        figure={formatUnloggedCost(run) ?? (summary.usd === null ? t('Dollars unknown') : formatCost(run))}
+        figure={formatUnloggedCost(run) ?? (summary.usd === null ? t('Dollars unknown') : cost)}
         aside={carried}
         parts={origins.map((group) => part(groupName('origin', group), group, originColor(group.origin)))}
         isOpen={section === 'cost'}

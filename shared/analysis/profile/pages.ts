@@ -45,7 +45,7 @@ export interface Box extends Amounts, Pick<Group, 'key' | 'label' | 'origin' | '
 }
 
 export function profileSummary(profile: Profile): ProfileSummary {
-  const { total, measure, ledger, waste, timing } = profile;
+  const { total, measure, ledger, waste, timing, turnsRead } = profile;
   return {
     ...total,
     measure,
@@ -54,6 +54,7 @@ export function profileSummary(profile: Profile): ProfileSummary {
     origins: profile.groups('origin').map(withoutShares),
     waste: wasteTotals(waste, measure),
     time: timing.time,
+    ...(turnsRead !== undefined && { turnsRead, isBehind: true }),
   };
 }
 

@@ -20,6 +20,15 @@ export async function profileOf(run: RunReader): Promise<Profile> {
   return profile;
 }
 
+/** Of the turns that the ledger has read, with no wait for the rest. */
+export async function profileSoFar(run: RunReader): Promise<Profile> {
+  const digest = run.digest();
+  // Given the run's cost, the ledger would make an item of all that it has not read.
+  const ledger = (await run.folds.reach(LEDGER, 0)).read({ ...digest, cost: { ...digest.cost, usd: null } });
+  const facts = await run.folds.reach(FACTS, digest.lastSeq - run.folds.unseen(LEDGER));
+  return new Profile(run, ledger, facts.read(), ledger.calls.at(-1)?.turn ?? 0);
+}
+
 /** Where one run's money and time went. Each grouping is worked out when first asked for. */
 export class Profile {
   readonly total: Amounts;
@@ -36,12 +45,15 @@ export class Profile {
     run: RunReader,
     readonly ledger: ContextLedger,
     readonly facts: ProfileFacts,
+    /** Set where it is of the run's first turns only. */
+    readonly turnsRead?: number,
   ) {
     const { cost, workspace } = run.digest();
     // A total that a client states for the whole run says nothing of its parts.
     this.measure = ledger.items.some(({ origin, usd }) => usd && origin !== 'charge') ? 'usd' : 'carried';
     this.shares = ledger.items.map(wholeShare).sort(largestFirst(this.measure));
-    this.total = { usd: cost.usd, carried: totalOf(this.shares).carried };
+    this.total = totalOf(this.shares);
+    if (turnsRead === undefined) this.total.usd = cost.usd;
     this.workspace = workspace;
     this.memory = run.memory;
     this.waste = findWaste(ledger, facts, this.measure);

@@ -122,6 +122,8 @@ export interface ProfileSummary extends Amounts {
   origins: Group[];
   waste: WasteTotal[];
   time: TimeProfile;
-  /** Set where a long run has gone on since, and its latest turns are still being added. */
+  /** Set where more of a long run's turns are still being added. */
   isBehind?: true;
+  /** Set where all of this is of the run's first turns only, to their number. */
+  turnsRead?: number;
 }

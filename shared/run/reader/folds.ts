@@ -52,6 +52,12 @@ export class Folds {
     return to >= lastSeq;
   }
 
+  /** How many events it has yet to see. */
+  unseen(kind: FoldKind): number {
+    const { lastSeq } = this.run.digest();
+    return lastSeq - this.foldingOf(kind, lastSeq).lastSeq;
+  }
+
   /** Gives back their memory. */
   forget(): void {
     this.foldings.clear();

@@ -5,6 +5,7 @@ import { afterAll, expect, test, vi } from 'vitest';
 import { jsonOf } from '../../../../electron/server/handlers/json-text.ts';
 import { foldingHandlers } from '../../../../electron/server/long-runs/handlers.ts';
 import { AnswerKeeper } from '../../../../electron/server/long-runs/keeper.ts';
+import { PartialProfiles } from '../../../../electron/server/long-runs/partial-profiles.ts';
 import { RunFolds } from '../../../../electron/server/long-runs/run-folds.ts';
 import { KEPT_NAMES, nameOf, type RouteQuery, STAGES, SUMMARY } from '../../../../electron/server/long-runs/stages.ts';
 import { keptAnswer } from '../../../../electron/store/kept-answers.ts';
@@ -26,7 +27,7 @@ afterAll(() => {
 });
 
 test('a long run is folded as it grows, and its answers are kept when it comes to rest', async () => {
-  const folds = new RunFolds(workers);
+  const folds = new RunFolds(workers, LONG);
   const proceed = vi.spyOn(folds, 'proceed');
   const keeper = new AnswerKeeper(store, folds, closing.signal, LONG);
   const summary = nameOf([SUMMARY, {}]);
@@ -86,7 +87,7 @@ test('a long run is folded as it grows, and its answers are kept when it comes t
 }, 60_000);
 
 test('work that nobody waits for gives way to the person, and no answer is worked out twice', async () => {
-  const folds = new RunFolds(workers);
+  const folds = new RunFolds(workers, LONG);
   const keep = vi.spyOn(folds, 'keep');
   const keeper = new AnswerKeeper(store, folds, closing.signal, LONG);
   const ended = longRun(store, 'ended', home);
@@ -117,10 +118,46 @@ test('the worker finds the problems of a long run at rest, in parts', async () =
   const run = store.run('troubled');
   const [found, { lastSeq }] = [run.summary(), run.digest()];
   newEdition(store.db, run.lineage.run);
-  const folds = new RunFolds(workers);
+  const folds = new RunFolds(workers, LONG);
   expect(await folds.detect('troubled')).toBe(false);
   expect(store.run('troubled').detections.unseen(lastSeq)).toBe(lastSeq);
-  expect(await folds.detect('troubled')).toBe(true);
+  while (!(await folds.detect('troubled')));
   expect(store.run('troubled').detections.unseen(lastSeq)).toBe(0);
   expect(store.run('troubled').summary()).toEqual(found);
 });
+
+test('until the first pass is done, the profile is of the turns that it has read, and says so', async () => {
+  const ended = longRun(store, 'unread', home);
+  ended.growTo(1400);
+  ended.end();
+  const run = store.run('unread');
+  const folds = new RunFolds(workers, LONG);
+  const partial = new PartialProfiles(folds);
+  const [summary, , groups] = KEPT_NAMES[0]!;
+  const ask = async (name) => JSON.parse((await partial.answer(run, name)) ?? 'null');
+  const usdOf = (parts) => parts.reduce((sum, { usd }) => sum + usd, 0);
+  const now = vi.spyOn(Date, 'now').mockReturnValue(0);
+
+  // The tables never come before their summary.
+  expect(await ask(groups)).toBeNull();
+  const first = await ask(summary);
+  expect(first.isBehind).toBe(true);
+  expect(first.turnsRead).toBeLessThan(run.digest().turns / 2);
+  expect(first.usd).toBeCloseTo(usdOf(run.views.turns(1, first.turnsRead)), 9);
+  expect(await ask(summary)).toEqual(first);
+
+  now.mockReturnValue(1000);
+  expect(usdOf((await ask(groups)).rows)).toBeCloseTo(first.usd, 9);
+  const second = await ask(summary);
+  expect(second.turnsRead).toBeGreaterThan(first.turnsRead);
+  expect(usdOf((await ask(groups)).rows)).toBeCloseTo(second.usd, 9);
+
+  // The rest takes only a moment, and a look at a part has left no trace in the whole.
+  now.mockReturnValue(2000);
+  expect([await ask(summary), await ask(groups)]).toEqual([null, null]);
+  now.mockRestore();
+  expect(keptAnswer(store, run, summary)).toBeNull();
+  const whole = await readingHandlers(() => run)[SUMMARY]({ id: 'unread' });
+  expect(await folds.answer([SUMMARY, {}], 'unread')).toBe(JSON.stringify(whole));
+  expect(whole.turnsRead).toBeUndefined();
+}, 60_000);
