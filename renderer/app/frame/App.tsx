@@ -29,7 +29,7 @@ function Frame(): JSX.Element {
   const dialog = useOpenDialog((state) => state.dialog);
   useCommandKeys();
   return (
-    <main className="frame">
+    <main className="fill-column">
       <ConnectionBar />
       <Split
         name="frame"
@@ -42,7 +42,7 @@ function Frame(): JSX.Element {
         <ErrorBoundary name={t('The list of runs')}>
           <RunList />
         </ErrorBoundary>
-        <div className="frame">
+        <div className="fill-column">
           <MainView />
         </div>
       </Split>

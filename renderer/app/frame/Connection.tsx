@@ -15,7 +15,7 @@ export function NotConnected(): JSX.Element {
   const connection = useRuns((state) => state.connection);
   const problem = useRuns((state) => state.problem);
   return (
-    <main className="frame">
+    <main className="fill-column">
       <h1 className="visually-hidden">Throughline</h1>
       {connection === 'unauthorized' ? (
         <EmptyState icon={KeyRound} title={t('This address lacks a valid access token')}>
@@ -38,7 +38,7 @@ export function ConnectionBar(): JSX.Element | null {
   if (connection === 'live') return null;
   const refused = connection === 'unauthorized';
   return (
-    <div className="connection-bar" role="alert">
+    <div className="flex-row connection-bar" role="alert">
       {refused ? <KeyRound /> : <LoaderCircle className="spin" />}
       <strong>{refused ? t('Throughline has restarted.') : t('Throughline is not answering.')}</strong>
       {refused ? OPEN_THE_ADDRESS : t('What you see may be out of date. Reconnecting…')}

@@ -11,7 +11,7 @@ export function NotifyOffer(): JSX.Element | null {
   const [declined, setDeclined] = usePreference<boolean>('notifications-declined', false);
   if (!wanted || declined) return null;
   return (
-    <div className="runs-offer">
+    <div className="flex-row runs-offer">
       <Button variant="ghost" size="small" icon={Bell} onClick={() => void askPermission()}>
         {t('Notify me next time')}
       </Button>

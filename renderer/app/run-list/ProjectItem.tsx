@@ -16,13 +16,13 @@ export function ProjectItem({ row: { kind, project, runs, shown }, tabStop, onCl
   const button = { type: 'button', tabIndex: tabStop ? 0 : -1, onClick } as const;
   if (kind === 'more') {
     return (
-      <button {...button} className="project-item project-more num">
+      <button {...button} className="choice flex-row project-item project-more num">
         {shown < runs ? t('{count, number} older', { count: runs - shown }) : t('Only the newest')}
       </button>
     );
   }
   return (
-    <button {...button} className="project-item" title={project} aria-expanded={shown > 0}>
+    <button {...button} className="choice flex-row project-item" title={project} aria-expanded={shown > 0}>
       {shown > 0 ? <ChevronDown /> : <ChevronRight />}
       <span className="project-name truncate">{projectName(project)}</span>
       <span className="project-place truncate">{project.split(/[/\\]/).filter(Boolean).at(-2)}</span>

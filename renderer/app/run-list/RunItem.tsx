@@ -46,7 +46,7 @@ export const RunItem = memo(function RunItem({ row, order, selected, tabStop, no
   return (
     <button
       type="button"
-      className="run-item"
+      className="choice run-item"
       style={{ paddingLeft: 8 + Math.min(depth, DEEPEST_INDENT) * 14 }}
       data-run={run.id}
       aria-current={selected || undefined}

@@ -40,18 +40,18 @@ export function RunList(): JSX.Element {
   }
 
   return (
-    <nav className="runs" aria-label={t('Runs')}>
+    <nav className="fill-column runs" aria-label={t('Runs')}>
       <div className="runs-top">
-        <div className="runs-title">
-          <button type="button" className="runs-brand" onClick={() => selectRun(null)}>
+        <div className="flex-row runs-title">
+          <button type="button" className="plain-button flex-row runs-brand" onClick={() => selectRun(null)}>
             <img src="/icon.svg" alt="" width={24} height={24} />
             Throughline
           </button>
           <LabMenu />
           <CommandIconButton id="memory" icon={Brain} />
         </div>
-        <div className="runs-title">
-          <label className="runs-filter">
+        <div className="flex-row runs-title">
+          <label className="flex-row runs-filter">
             <Search />
             <input
               id="run-filter"
@@ -81,7 +81,7 @@ export function RunList(): JSX.Element {
       <NotifyOffer />
       <RecordingNote />
       <ImportStatus />
-      <div className="runs-bottom">
+      <div className="flex-row runs-bottom">
         <Button icon={Plus} onClick={() => runCommand('new-run')}>
           {t('New Run')}
         </Button>

@@ -90,7 +90,7 @@ export function RunRows({ list, page }: { list: RunListState; page: ListPage }):
           <div key={project} {...(project === 'waiting' && { role: 'group', 'aria-label': t('Needs you') })}>
             {group[0]?.row.kind === 'waiting' && (
               <div {...place(group[0])}>
-                <div className="project-item runs-waiting">
+                <div className="flex-row project-item runs-waiting">
                   <BellRing />
                   <span className="project-name">{t('Needs you')}</span>
                   <span className="num">{group[0].row.runs}</span>
@@ -98,7 +98,7 @@ export function RunRows({ list, page }: { list: RunListState; page: ListPage }):
               </div>
             )}
             {projectRow(group[0], 'heading', list.toggleFolded)}
-            <ul>
+            <ul className="plain-list">
               {group.map(
                 (item) =>
                   item.row.kind === 'run' && (

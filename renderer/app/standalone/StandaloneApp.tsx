@@ -16,7 +16,7 @@ export function StandaloneApp({ run }: { run: RunDigest }): JSX.Element {
   return (
     <Tooltip.Provider delayDuration={400}>
       <ErrorBoundary name={t('The page')}>
-        <main className="frame">
+        <main className="fill-column">
           <RunView run={run} />
           {dialog}
         </main>

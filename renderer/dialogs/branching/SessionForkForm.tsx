@@ -86,7 +86,7 @@ function Ready({ workspace, command }: ReadyFork): JSX.Element {
           {t('The fork is ready. Run this in a terminal, and the new session appears under this one.')}
         </p>
         <pre className="mono fork-command">{command}</pre>
-        <p className="faint fork-place">{t('Its files are in {workspace}.', { workspace })}</p>
+        <p className="faint wrap">{t('Its files are in {workspace}.', { workspace })}</p>
       </div>
       <div className="dialog-footer">
         <Button onClick={closeDialog}>{t('Done')}</Button>

@@ -107,7 +107,7 @@ function Row({ citation, current, onChoose }: { citation: Citation; current: boo
     >
       <Mark citation={citation} />
       <code>{citation.id}</code>
-      <span>{citation.claim}</span>
+      <span className="two-lines">{citation.claim}</span>
     </button>
   );
 }

@@ -36,7 +36,7 @@ export function DeleteDialog({ run }: { run: RunDigest }): JSX.Element {
           { count: run.turns },
         )}
       </p>
-      <div className="muted delete-run">
+      <div className="muted wrap delete-run">
         {t('What stays:')}
         <ul>
           {run.imported ? (

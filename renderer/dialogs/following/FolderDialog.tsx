@@ -63,7 +63,7 @@ export function FolderDialog({ offered = null }: { offered?: ProjectPlans | null
                     <span className="truncate faint">{name === '.' ? t('In the project’s root') : name}</span>
                   </span>
                   {active && <Badge>{t('active plan')}</Badge>}
-                  <span className="follow-when num faint">{formatAge(changedAt, Date.now())}</span>
+                  <span className="flex-row follow-when num faint">{formatAge(changedAt, Date.now())}</span>
                 </label>
               ))}
             </div>

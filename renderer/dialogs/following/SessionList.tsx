@@ -41,7 +41,7 @@ export function SessionList(): JSX.Element {
         </EmptyState>
       )}
       {data && data.total > 0 && (
-        <ul className="follow-list" aria-label={t('Sessions')}>
+        <ul className="plain-list follow-list" aria-label={t('Sessions')}>
           {data.sessions.map((session) => (
             <SessionRow key={session.path} session={session} />
           ))}
@@ -78,7 +78,7 @@ function SessionRow({ session }: { session: AgentSession }): JSX.Element {
         <p className="truncate">{title ?? <span className="faint">{t('No message')}</span>}</p>
         <p className="truncate faint">{[SOURCE_NAMES[source], size, workspace].filter(Boolean).join(' · ')}</p>
       </div>
-      <span className="follow-when num faint">
+      <span className="flex-row follow-when num faint">
         {active && <StatusDot status="running" />}
         {active ? t('Following') : formatAge(changedAt, Date.now())}
       </span>

@@ -43,7 +43,7 @@ export function ImportOutcome({
           {known > 0 && t('{count, plural, one {# run was} other {# runs were}} already here.', { count: known })}
         </p>
         {deleted.length > 0 && (
-          <p className="import-deleted">
+          <p className="flex-row import-deleted">
             <span className="muted">
               {t('Left out {count, plural, one {# run} other {# runs}} that you deleted.', { count: deleted.length })}
             </span>
@@ -51,10 +51,10 @@ export function ImportOutcome({
           </p>
         )}
         {runs.length > 0 && (
-          <ul className="import-runs" aria-label={t('Imported runs')}>
+          <ul className="plain-list import-runs" aria-label={t('Imported runs')}>
             {runs.slice(0, LISTED_RUNS).map((run) => (
               <li key={run.id}>
-                <button type="button" onClick={() => open(run.id)}>
+                <button type="button" className="choice flex-row" onClick={() => open(run.id)}>
                   <StatusDot status={run.status} />
                   <span className="truncate">{preview(run.title ?? run.goal, 200)}</span>
                   <span className="num faint">

@@ -28,7 +28,7 @@ export function StartProblem({ problem, workspace, onTrusted, onAnswer }: Refusa
   return (
     <Callout tone="warning" title={translated(problem).message} alert>
       {t('That is not this run’s goal. Carry on with those files, or leave them as they are and start afresh.')}
-      <div className="new-run-choices">
+      <div className="flex-row new-run-choices">
         <Button onClick={() => onAnswer({ existingMemory: 'fresh' })}>{t('Start in a New Folder')}</Button>
         <Button onClick={() => onAnswer({ existingMemory: 'adopt' })}>{t('Carry On with Those Files')}</Button>
       </div>
@@ -57,7 +57,7 @@ function TrustQuestion({ workspace, onTrusted }: Pick<RefusalProps, 'workspace' 
         </ul>
         <span className="mono">{settings.file}</span>
         <TextBlock text={settings.text} />
-        <div className="new-run-choices">
+        <div className="flex-row new-run-choices">
           <Button busy={action.busy} onClick={() => action.run(trust)}>
             {t('Trust This File and Go On')}
           </Button>

@@ -10,7 +10,7 @@ export function UnpricedQuestion({ problem, onGoOn }: { problem: Problem; onGoOn
   return (
     <Callout tone="warning" title={translated(problem).message} alert>
       {t('Give it a price in New Run or the settings file, or let only the turn budget limit this run.')}
-      <div className="new-run-choices">
+      <div className="flex-row new-run-choices">
         <Button onClick={onGoOn}>{t('Start with Only the Turn Budget')}</Button>
       </div>
     </Callout>

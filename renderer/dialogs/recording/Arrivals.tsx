@@ -16,12 +16,12 @@ const SHOWN_RUNS = 5;
 export function Arrivals({ kind, status }: { kind: RecorderKind; status: RecorderStatus }): JSX.Element {
   const { runs, faults } = status;
   return (
-    <section className="recording-arrivals" aria-label={t('Arrived')}>
+    <section className="stack recording-arrivals" aria-label={t('Arrived')}>
       <p role="status" className={status.arrived === 0 ? 'faint' : 'muted'}>
         {summaryOf(kind, status)}
       </p>
       {runs.length > 0 && (
-        <ul>
+        <ul className="plain-list">
           {runs.slice(0, SHOWN_RUNS).map((id) => (
             <RecordedRun key={id} id={id} />
           ))}
@@ -69,7 +69,7 @@ function RecordedRun({ id }: { id: string }): JSX.Element | null {
   const cost = fromEngine(formatUsd(usd));
   return (
     <li>
-      <button type="button" className="recording-run" onClick={open}>
+      <button type="button" className="choice flex-row recording-run" onClick={open}>
         <StatusDot status={run.status} />
         <span className="truncate">{run.title ?? run.goal}</span>
         <span className="num faint">

@@ -31,7 +31,7 @@ export function Connect({ kind, status }: { kind: RecorderKind; status: Recorder
       >
         <CopyButton text={address}>{t('Copy')}</CopyButton>
       </TextField>
-      <section className="recording-snippets" aria-label={t('Lines to paste')}>
+      <section className="stack recording-snippets" aria-label={t('Lines to paste')}>
         <Segmented
           label={t('SDK')}
           options={snippets.map(({ label }) => ({ value: label, label: fromEngine(label) }))}

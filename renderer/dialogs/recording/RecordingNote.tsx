@@ -12,7 +12,7 @@ export function RecordingNote(): JSX.Element | null {
   if (listening.length === 0) return null;
   const faults = listening.flatMap((status) => status.faults).reduce((sum, { count }) => sum + count, 0);
   return (
-    <button type="button" className="recording-note" onClick={() => runCommand('recording')}>
+    <button type="button" className="choice flex-row recording-note" onClick={() => runCommand('recording')}>
       <StatusDot status="running" />
       {t('Recording')}
       {faults > 0 && (

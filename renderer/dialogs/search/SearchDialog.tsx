@@ -131,7 +131,7 @@ export function SearchDialog(): JSX.Element {
           <InlineProblem problem={results.problem} />
         </div>
       )}
-      <div className="search-footer">
+      <div className="flex-row search-footer">
         {(results.stale || results.searching) && <LoaderCircle className="spin" />}
         <span role="status">{query ? describe(results, run) : t('Finds the text as typed, in any case.')}</span>
         <span>

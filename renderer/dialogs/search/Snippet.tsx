@@ -4,7 +4,7 @@ import './search.css';
 
 export function Snippet({ hit: { snippet } }: { hit: SearchHit }): JSX.Element {
   return (
-    <span className="search-snippet">
+    <span className="two-lines search-snippet">
       {snippet.before}
       <mark>{snippet.match}</mark>
       {snippet.after}

@@ -39,7 +39,7 @@ export function ActionList({ comparison, children }: { comparison: Comparison; c
   }
 
   return (
-    <div className="frame">
+    <div className="fill-column">
       <div className="pane-bar compare-verdict">
         <Verdict comparison={comparison} onShow={() => jump(0)} />
         {stretches.length > 1 && (
@@ -57,7 +57,7 @@ export function ActionList({ comparison, children }: { comparison: Comparison; c
       )}
       <div className="compare-columns compare-names">{children}</div>
       <section ref={scroller} className="compare-rows" aria-label={t('Actions')}>
-        <ol style={{ height: virtualizer.getTotalSize() }}>
+        <ol className="plain-list" style={{ height: virtualizer.getTotalSize() }}>
           {virtualizer.getVirtualItems().map(({ index: position, start }) => {
             const { index, count } = entries[position] as ListEntry;
             const first = index === firstDivergence?.row;
@@ -71,7 +71,11 @@ export function ActionList({ comparison, children }: { comparison: Comparison; c
                 data-first={first || undefined}
               >
                 {count ? (
-                  <button type="button" className="compare-fold" onClick={() => setOpened(new Set(opened).add(index))}>
+                  <button
+                    type="button"
+                    className="plain-button flex-row compare-fold"
+                    onClick={() => setOpened(new Set(opened).add(index))}
+                  >
                     <UnfoldVertical />
                     {t('{count, plural, one {# identical action} other {# identical actions}}', { count })}
                   </button>
@@ -115,7 +119,7 @@ function Verdict({ comparison, onShow }: { comparison: Comparison; onShow(): voi
       : t('First divergence at turn {turn}.', { turn: (a ?? b)?.turn ?? 0 });
   return (
     <p className="truncate">
-      <button type="button" className="compare-first" onClick={onShow}>
+      <button type="button" className="plain-button compare-first" onClick={onShow}>
         {where}
       </button>{' '}
       <span className="muted">{translated(first).message}</span>

@@ -43,7 +43,7 @@ export function ActionRow({ runs, row, first }: ActionRowProps): JSX.Element {
       {Sign ? (
         <button
           type="button"
-          className="compare-sign"
+          className="plain-button compare-sign"
           aria-label={t('{difference} Show the difference', { difference })}
           title={t('{difference} Click for the difference.', { difference })}
           onClick={() => openDialog(<DifferenceDialog a={runs.a.id} b={runs.b.id} row={row} />)}
@@ -75,7 +75,12 @@ function Cell({ side, runId, action, remark }: CellProps): JSX.Element {
   if (!action) return <span className="compare-cell compare-absent" />;
   const { kind, name, subject, turn, outcome } = translated(action);
   return (
-    <button type="button" className="compare-cell" data-side={side} onClick={() => selectEventIn(runId, action)}>
+    <button
+      type="button"
+      className="plain-button flex-row compare-cell"
+      data-side={side}
+      onClick={() => selectEventIn(runId, action)}
+    >
       <span className="compare-turn faint num">
         <span className="visually-hidden">{t('{side}, turn', { side })} </span>
         {turn}
@@ -83,7 +88,7 @@ function Cell({ side, runId, action, remark }: CellProps): JSX.Element {
       <span className={`compare-name ${kind === 'tool' ? 'mono' : ''}`} data-kind={kind}>
         {name}
       </span>{' '}
-      <span className="compare-subject muted truncate">{subject}</span>
+      <span className="grow muted truncate">{subject}</span>
       {outcome && outcome !== 'ok' && (
         <Badge tone={outcome === 'declined' ? 'warning' : 'danger'}>{OUTCOMES[outcome]}</Badge>
       )}

@@ -24,8 +24,8 @@ export function CompareView({ a, b }: { a: string; b: string }): JSX.Element {
   const isOtherGone = useRunOrNull(b) === null;
   const comparison = useApi('GET /api/runs/:id/comparison/:other', { id: a, other: b }, { follows: 'progress' });
   return (
-    <section className="frame" aria-label={t('Comparison')}>
-      <header className="compare-header">
+    <section className="fill-column" aria-label={t('Comparison')}>
+      <header className="flex-row compare-header">
         <h1 tabIndex={-1} data-pane-stop>
           {t('Compare')}
         </h1>
@@ -67,7 +67,7 @@ function ActionsAndFiles({ comparison }: { comparison: Comparison }): JSX.Elemen
   );
   if (comparison.a.withoutMemory && comparison.b.withoutMemory) {
     return (
-      <div className="frame">
+      <div className="fill-column">
         {actions}
         <p className="frame-note faint">
           {t('Neither log shows any use of task_plan.md, findings.md or progress.md.')}
@@ -91,7 +91,12 @@ function ActionsAndFiles({ comparison }: { comparison: Comparison }): JSX.Elemen
 function RunName({ side, run }: { side: 'A' | 'B'; run: RunDigest }): JSX.Element {
   const parent = forkedFrom(run);
   return (
-    <button type="button" className="compare-run" title={t('Open this run')} onClick={() => selectRun(run.id)}>
+    <button
+      type="button"
+      className="plain-button compare-run"
+      title={t('Open this run')}
+      onClick={() => selectRun(run.id)}
+    >
       <span className="compare-letter" data-side={side}>
         {side}
       </span>

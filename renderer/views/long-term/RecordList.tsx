@@ -128,7 +128,7 @@ interface RecordRowProps extends Pick<MemoryRecord, 'id' | 'kind' | 'text'> {
 function RecordRow({ id, kind, text, selected, children }: RecordRowProps): JSX.Element {
   return (
     <Row selected={selected} onSelect={() => showRecord(id)}>
-      <span className="lt-row-text">{preview(text, 300)}</span>
+      <span className="two-lines wrap">{preview(text, 300)}</span>
       <span className="flex-row lt-row-facts">
         <code>{id}</code>
         <span className="num">{KIND_LABELS[kind]}</span>

@@ -36,6 +36,7 @@ export function DayChart({
             <button
               key={key}
               type="button"
+              className="choice"
               tabIndex={-1}
               style={{ left: `${left + width / 2}%`, width: `${width}%` }}
               title={`${nameOf('day', key)}: ${describe(group)}`}

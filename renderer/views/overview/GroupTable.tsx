@@ -76,7 +76,7 @@ function GroupRow({ by, group, view }: { by: Dimension; group: OverviewGroup; vi
         <td key={measure}>
           <button
             type="button"
-            className={MEASURES[measure].size(group) ? 'num' : 'num faint'}
+            className={MEASURES[measure].size(group) ? 'choice num' : 'choice num faint'}
             title={`${fromEngine(caveats[measure])} ${t('List the turns behind it.')}`.trim()}
             aria-pressed={focused && view.measure === measure}
             onClick={() => changeView({ measure, focus: { by, key } })}

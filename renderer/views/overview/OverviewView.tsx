@@ -39,8 +39,8 @@ export function OverviewView({ address }: { address: Record<string, string> }): 
   const shown = report?.[ledger];
 
   return (
-    <div className="overview">
-      <header className="overview-header">
+    <div className="fill-column">
+      <header className="flex-row overview-header">
         <h1 tabIndex={-1} data-pane-stop>
           {t('Overview')}
         </h1>
@@ -53,7 +53,7 @@ export function OverviewView({ address }: { address: Record<string, string> }): 
           </span>
         )}
         {ledger === 'simulated' && <Badge>{t('No LLM · tokens, cache and cost are simulated')}</Badge>}
-        <span className="overview-switches">
+        <span className="flex-row overview-switches">
           <ProjectPicker project={view.only} />
           {(simulates || ledger === 'simulated') && (
             <Segmented
@@ -124,6 +124,7 @@ function Totals({ total, view }: { total: Breakdown['total']; view: OverviewAddr
         <button
           key={measure}
           type="button"
+          className="choice"
           aria-pressed={view.measure === measure && view.focus === null}
           onClick={() => changeView({ measure, focus: null })}
         >

@@ -85,7 +85,7 @@ function TurnRow({ spent, measure }: { spent: SpentTurn; measure: TurnOrder }): 
   return (
     <button
       type="button"
-      className="overview-turn"
+      className="choice overview-turn"
       title={new Date(spent.time).toLocaleString(language)}
       onClick={open}
     >
