@@ -13,11 +13,9 @@ export class Following {
   readonly sessions: Sessions;
   readonly folders: Folders;
   readonly pauses: PauseKeeper;
-  private readonly host: Host;
   private isClosed = false;
 
-  constructor(host: Host) {
-    this.host = host;
+  constructor(private readonly host: Host) {
     this.imports = new ImportJobs(host);
     this.uploads = new Uploads(host);
     this.sessions = new Sessions(host);

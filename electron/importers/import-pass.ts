@@ -66,7 +66,6 @@ export class ImportPass {
   hasRead = false;
   private readonly store: Store;
   private readonly sink: BatchSink;
-  private readonly onWritten: (changed: string[]) => void;
   private readonly batch = new Batch();
   /** The batch that the sink is at. */
   private writing: Promise<string[]> = Promise.resolve([]);
@@ -86,10 +85,9 @@ export class ImportPass {
     parts: ImportParts,
     paths: readonly string[],
     options: ReadOptions,
-    onWritten: (changed: string[]) => void,
+    private readonly onWritten: (changed: string[]) => void,
   ) {
     ({ store: this.store, sink: this.sink, readers: this.kept } = parts);
-    this.onWritten = onWritten;
     ({ files: this.files, refusals: this.refusals } = discover(paths));
     const isAlone = !options.follow && this.files.length === 1 && this.files[0]?.named;
     this.options = { ...options, restore: options.restore ?? isAlone };

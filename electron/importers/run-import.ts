@@ -50,12 +50,9 @@ export async function runImport(
 
 /** Runs the detectors on what has been written, while the writer goes on. Nothing is saved, which would hold it up. */
 class Summaries {
-  private readonly store: Store;
   private readonly found = new Map<string, { state: string; diagnostics: RunSummary['diagnostics'] }>();
 
-  constructor(store: Store) {
-    this.store = store;
-  }
+  constructor(private readonly store: Store) {}
 
   prepare(ids: readonly string[]): void {
     for (const id of ids) this.of(id);

@@ -26,15 +26,13 @@ const ORIGINS: Record<RecorderKind, ForeignOrigin> = {
 
 /** One process's proxy and receiver. Both are off, and their code is not loaded, until the person starts one. */
 export class Recordings {
-  private readonly host: Host;
-  private readonly loadPlanWatcher: LoadPlanWatcher;
   private readonly started: Partial<Record<RecorderKind, Started>> = {};
   private readonly starting = new Set<RecorderKind>();
 
-  constructor(host: Host, loadPlanWatcher: LoadPlanWatcher) {
-    this.host = host;
-    this.loadPlanWatcher = loadPlanWatcher;
-  }
+  constructor(
+    private readonly host: Host,
+    private readonly loadPlanWatcher: LoadPlanWatcher,
+  ) {}
 
   startProxy(upstream: string, port = DEFAULT_PORTS.proxy, observer: RecordingObserver = {}): Promise<RecorderStatus> {
     return this.start('proxy', observer, async (writer, tally) =>

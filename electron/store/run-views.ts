@@ -25,17 +25,14 @@ export interface StoredRow {
  * stores one of them again only to change it.
  */
 export class RunViews implements ViewTables, ViewReader {
-  private readonly db: Database;
-  private readonly log: LogReader;
-  private readonly memory: MemoryHistory;
-  private readonly lineage: Lineage;
   private readonly run: number;
 
-  constructor(db: Database, log: LogReader, memory: MemoryHistory, lineage: Lineage) {
-    this.db = db;
-    this.log = log;
-    this.memory = memory;
-    this.lineage = lineage;
+  constructor(
+    private readonly db: Database,
+    private readonly log: LogReader,
+    private readonly memory: MemoryHistory,
+    private readonly lineage: Lineage,
+  ) {
     this.run = lineage.run;
   }
 

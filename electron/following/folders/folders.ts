@@ -21,15 +21,12 @@ const POLLS_PER_TAKE_UP = 20;
 
 /** The planning folders that this process watches. */
 export class Folders {
-  private readonly host: Host;
   private readonly watched = new Map<string, WatchedFolder>();
   private timer: NodeJS.Timeout | undefined;
   private takesUp = false;
   private polls = 0;
 
-  constructor(host: Host) {
-    this.host = host;
-  }
+  constructor(private readonly host: Host) {}
 
   /** Opens the plan in `dir`, or else the project's foremost. A plan that was opened before keeps its run. */
   open(path: string, dir?: string): StoredRun {

@@ -22,9 +22,6 @@ const POLLS_WHILE_EMPTY = 10;
  */
 export class WatchedFolder {
   isClosed = false;
-  private readonly run: StoredRun;
-  private readonly lock: Lock;
-  private readonly mask: (text: string) => string;
   private readonly setup: RunSetup;
   private readonly files: Record<MemoryFile, TrackedFile>;
   private readonly resumed = new Set<MemoryFile>();
@@ -33,10 +30,11 @@ export class WatchedFolder {
   /** Set while a new run takes in the files as it found them. */
   private adopting: boolean;
 
-  constructor(run: StoredRun, lock: Lock, mask: (text: string) => string) {
-    this.run = run;
-    this.lock = lock;
-    this.mask = mask;
+  constructor(
+    private readonly run: StoredRun,
+    private readonly lock: Lock,
+    private readonly mask: (text: string) => string,
+  ) {
     this.setup = run.setup();
     const log: MemoryLog = { past: (file) => run.memory.past(file), mask };
     this.files = forEachMemoryFile(

@@ -23,12 +23,9 @@ interface Entry {
 
 /** Imports that the window started, and asks after until they are over. */
 export class ImportJobs {
-  private readonly host: Host;
   private readonly entries = new Map<string, Entry>();
 
-  constructor(host: Host) {
-    this.host = host;
-  }
+  constructor(private readonly host: Host) {}
 
   /** With `restore`, the runs that the person deleted are made again. */
   start(paths: readonly string[], staging?: Staging, restore?: boolean): ImportJob {

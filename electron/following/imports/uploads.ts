@@ -21,12 +21,9 @@ export function isUnwanted(name: string): boolean {
 
 /** A browser cannot give a file's path, so its files are streamed into the data folder for the length of an import. */
 export class Uploads {
-  private readonly host: Host;
   private readonly open = new Map<string, string>();
 
-  constructor(host: Host) {
-    this.host = host;
-  }
+  constructor(private readonly host: Host) {}
 
   async begin(): Promise<string> {
     const root = join(realpathSync(this.host.home), 'uploads');

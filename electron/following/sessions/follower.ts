@@ -44,9 +44,6 @@ interface Attaching {
 
 /** Follows the sessions that are being written, on the calling thread, which it blocks. */
 export class SessionFollower {
-  private readonly store: Store;
-  private readonly roots: Roots;
-  private readonly isCancelled: () => boolean;
   private readonly warnings = new Map<string, Words>();
   private readonly attached: AttachedLogs | undefined;
   private readonly launch: string | undefined;
@@ -61,12 +58,14 @@ export class SessionFollower {
   private nextSweep = 0;
   private keys: readonly string[] = [];
 
-  constructor(store: Store, roots: Roots, isCancelled = () => false, attaching?: Attaching) {
+  constructor(
+    private readonly store: Store,
+    private readonly roots: Roots,
+    private readonly isCancelled = () => false,
+    attaching?: Attaching,
+  ) {
     this.attached = attaching && new AttachedLogs(attaching.home);
     this.launch = attaching?.launch;
-    this.store = store;
-    this.roots = roots;
-    this.isCancelled = isCancelled;
     this.clients = new LiveClients(store, roots);
     this.scanner = new SessionScanner(this.allowed, (message) => this.warn(message));
   }

@@ -46,12 +46,11 @@ export class SessionScanner {
   private places = new Map<string, Place & { entered: string }>();
   /** Roots that are not there, and so cannot be watched. */
   private missing: string[] = [];
-  private readonly roots: Roots;
-  private readonly warn: (message: Words) => void;
 
-  constructor(roots: Roots, warn: (message: Words) => void) {
-    this.roots = roots;
-    this.warn = warn;
+  constructor(
+    private readonly roots: Roots,
+    private readonly warn: (message: Words) => void,
+  ) {
     this.stored = new StoredSessions(warn);
   }
 

@@ -13,15 +13,13 @@ const STILL_MS = 500;
 
 /** The planning files in the folder of a session that is being followed, as one more of its sources. */
 export class SessionPlans {
-  private readonly store: Store;
-  private readonly source: ForeignSource;
   /** When each file had last changed, as it was last read. */
   private readonly seen = new Map<string, number>();
 
-  constructor(store: Store, source: ForeignSource) {
-    this.store = store;
-    this.source = source;
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly source: ForeignSource,
+  ) {}
 
   look({ id, workspace, startedAt }: RunDigest, keys: readonly string[], now: number): void {
     const steps = this.changedFiles(workspace, now).map(({ path, text, changedAt }): Step => {

@@ -15,7 +15,6 @@ const IDLE_POLL_MS = 2000;
 
 /** The main thread's side of following: it keeps a worker at it for as long as the person allows. */
 export class Sessions {
-  private readonly host: Host;
   private readonly roots: Roots;
   private readonly attached: AttachedLogs;
   private follower: WorkerCalls<SessionFollower>;
@@ -25,8 +24,7 @@ export class Sessions {
   private timer: NodeJS.Timeout | undefined;
   private isClosed = false;
 
-  constructor(host: Host) {
-    this.host = host;
+  constructor(private readonly host: Host) {
     this.roots = sessionRoots(host.env);
     this.attached = new AttachedLogs(host.home);
     this.follower = this.newFollower();

@@ -16,11 +16,8 @@ interface Listed {
 export class StoredSessions {
   private readonly stores = new Map<string, Listed>();
   private readonly sessions = new Map<string, StoredSession & { file: string }>();
-  private readonly warn: (message: Words) => void;
 
-  constructor(warn: (message: Words) => void) {
-    this.warn = warn;
-  }
+  constructor(private readonly warn: (message: Words) => void) {}
 
   /** As its store was when that was last looked at. Undefined for a log's path. */
   get(address: string): StoredSession | undefined {

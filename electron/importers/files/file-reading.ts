@@ -32,8 +32,6 @@ export type Reading = Pick<FileReading, 'context' | 'saved' | 'record' | 'change
 /** One pass over what is new in one file. */
 export class FileReading {
   readonly context: FileContext;
-  /** The file's record from before, whatever that is worth now. */
-  readonly saved: FileRecord | null;
   /** Up to date once `slices` is done. */
   readonly record: FileRecord;
   readonly slices: Generator<number, void>;
@@ -46,7 +44,8 @@ export class FileReading {
     host: ReadingHost,
     path: string,
     format: DocumentFormat | LineFormat,
-    saved: FileRecord | null,
+    /** The file's record from before, whatever that is worth now. */
+    readonly saved: FileRecord | null,
     kept?: KeptReader,
   ) {
     const file = new LogFile(path);
@@ -55,7 +54,6 @@ export class FileReading {
     const goesOn = format.layout === 'lines' && saved?.version === version && continues(file, saved);
     const clock = { at: 0, n: 0 };
     this.file = file;
-    this.saved = saved;
     this.record = goesOn
       ? saved
       : { source, variant, version, size: -1, ...blank, clock, atEnd: { warnings: [], steps: false } };

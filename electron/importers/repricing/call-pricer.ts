@@ -19,19 +19,15 @@ type Answer = RunEvent<'model_reply' | 'model_error'>;
  * of prices than this data folder.
  */
 export class CallPricer {
-  private readonly log: LogReader;
-  private readonly prices: PriceBook;
-  private readonly isSession: boolean;
-  private setup: RunSetup;
   private request?: RunEvent<'model_request'>;
   private miss?: { request: number; miss: CacheMiss };
 
-  constructor(log: LogReader, setup: RunSetup, prices: PriceBook, isSession = false) {
-    this.isSession = isSession;
-    this.log = log;
-    this.setup = setup;
-    this.prices = prices;
-  }
+  constructor(
+    private readonly log: LogReader,
+    private setup: RunSetup,
+    private readonly prices: PriceBook,
+    private readonly isSession = false,
+  ) {}
 
   take(event: RunEvent): Repriced | null {
     if (event.type === 'run_forked') this.setup = event.setup;

@@ -34,13 +34,11 @@ export type BatchSink = {
 };
 
 export class BatchWriter {
-  private readonly store: Store;
   private readonly writer: StepWriter;
   /** Batches that were already on their way must not be written after one that was lost. */
   private fault: unknown;
 
-  constructor(store: Store) {
-    this.store = store;
+  constructor(private readonly store: Store) {
     this.writer = new StepWriter(store);
   }
 

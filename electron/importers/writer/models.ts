@@ -24,13 +24,11 @@ export interface PricedModel {
 
 /** Finds each model's list price on the day of a call. A log names no address, so the maker's own price is taken. */
 export class PriceBook {
-  private readonly store: Store;
   private stamp: string;
   private stored: StoredPrices;
   private readonly known = new Map<string, PricedModel>();
 
-  constructor(store: Store) {
-    this.store = store;
+  constructor(private readonly store: Store) {
     this.stamp = pricesStamp(store);
     this.stored = storedPrices(store);
   }

@@ -9,9 +9,6 @@ import type { AgentState, WriterState } from './run-state.ts';
 
 /** One foreign run while it is written: it numbers and stamps the events that are added. */
 export class RunJournal {
-  readonly run: StoredRun;
-  readonly setup: RunSetup;
-  readonly state: WriterState;
   readonly batch: RunBatch;
   /** Of the step in hand. */
   time: number;
@@ -22,10 +19,11 @@ export class RunJournal {
   /** A subagent's steps are all in one page, so no page needs to remember it. */
   private readonly subagents = new Map<string, AgentState>();
 
-  constructor(run: StoredRun, setup: RunSetup, state: WriterState) {
-    this.run = run;
-    this.setup = setup;
-    this.state = state;
+  constructor(
+    readonly run: StoredRun,
+    readonly setup: RunSetup,
+    readonly state: WriterState,
+  ) {
     this.batch = run.batch(!setup.foreign?.notRecorded.includes('request'));
     this.time = this.batch.digest.updatedAt;
   }

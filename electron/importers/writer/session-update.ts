@@ -42,9 +42,6 @@ export interface UpdateOptions {
  * always the one that all of its steps would give, had they come at once.
  */
 export class SessionUpdate {
-  private readonly store: Store;
-  private readonly id: string;
-  private readonly options: UpdateOptions;
   /** Null for a new run. */
   private readonly stored: StoredSteps | null;
   private readonly row?: SessionRow;
@@ -52,11 +49,12 @@ export class SessionUpdate {
   /** Whether all that an older reader gave is being dropped. */
   private isAfresh = false;
 
-  constructor(store: Store, id: string, options: UpdateOptions) {
+  constructor(
+    private readonly store: Store,
+    private readonly id: string,
+    private readonly options: UpdateOptions,
+  ) {
     const found = store.find(id);
-    this.store = store;
-    this.id = id;
-    this.options = options;
     this.stored = found && new StoredSteps(store.db, store.writable(found.lineage.run, id));
     this.row = this.stored?.tables.row();
     this.start = found?.log.get(1) as RunEvent<'run_started'> | undefined;

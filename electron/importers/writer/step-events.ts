@@ -29,17 +29,15 @@ interface Linked {
 
 /** Turns one run's steps, in their order, into events. */
 export class StepEvents {
-  private readonly journal: RunJournal;
-  private readonly around: WriterLookups;
   /** Saves reading back the calls that were just written. */
   private readonly toolCalls = new Map<string, RunEvent<'tool_call'>>();
   /** Each agent's last request. */
   private readonly lastLinked = new Map<string | undefined, Linked>();
 
-  constructor(journal: RunJournal, around: WriterLookups) {
-    this.journal = journal;
-    this.around = around;
-  }
+  constructor(
+    private readonly journal: RunJournal,
+    private readonly around: WriterLookups,
+  ) {}
 
   /** Returns the `seq` of the event that holds its text; of the event before, where it has none. */
   add(step: Step): number {

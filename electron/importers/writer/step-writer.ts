@@ -9,12 +9,10 @@ import { SessionUpdate } from './session-update.ts';
 
 /** Joins what sources deliver into runs. A run that it holds shows as running; any other ends as its last steps say. */
 export class StepWriter {
-  private readonly store: Store;
   private readonly prices: PriceBook;
   private readonly locks = new Map<string, Lock>();
 
-  constructor(store: Store) {
-    this.store = store;
+  constructor(private readonly store: Store) {
     this.prices = new PriceBook(store);
   }
 

@@ -15,11 +15,8 @@ export class RecorderCounts {
   other = 0;
   private runs: string[] = [];
   private faults: RecordingFault[] = [];
-  private readonly observer: RecordingObserver;
 
-  constructor(observer: RecordingObserver) {
-    this.observer = observer;
-  }
+  constructor(private readonly observer: RecordingObserver) {}
 
   wroteTo(id: string): void {
     if (!this.runs.includes(id)) this.observer.onRun?.(id);

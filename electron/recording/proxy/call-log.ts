@@ -46,9 +46,6 @@ const LONGEST_NAME = 200;
 
 /** Turns passed calls into runs, one at a time and in the order that they ended. */
 export class CallLog {
-  private readonly host: Host;
-  private readonly writer: LiveWriter;
-  private readonly tally: RecorderCounts;
   private readonly conversations: Conversations;
   private readonly clients = new ClientCalls();
   private readonly spawns = new Spawns();
@@ -56,10 +53,12 @@ export class CallLog {
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private queue = Promise.resolve();
 
-  constructor(host: Host, writer: LiveWriter, tally: RecorderCounts, countTokens: CountTokens) {
-    this.host = host;
-    this.writer = writer;
-    this.tally = tally;
+  constructor(
+    private readonly host: Host,
+    private readonly writer: LiveWriter,
+    private readonly tally: RecorderCounts,
+    countTokens: CountTokens,
+  ) {
     this.conversations = new Conversations(host.store, (text) => countTokens(text.replace(DATA_URL, '')));
   }
 

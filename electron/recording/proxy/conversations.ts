@@ -19,17 +19,16 @@ const MOST_AT_ONCE = 16;
  * each reply leaves marks to be known by. An edited system prompt or a trimmed history then changes nothing.
  */
 export class Conversations {
-  private readonly store: Store;
-  private readonly countTokens: CountTokens;
   private readonly byKey = new LRUCache<string, ProxiedConversation>({ max: MOST_KEPT });
   private readonly keyByMark = new LRUCache<string, string>({ max: 20_000 });
   /** The runs of clients that name no session, the last to take a turn first, with what the person said in each. */
   private readonly latest = new LRUCache<string, { source: string; said: string[] }>({ max: MOST_AT_ONCE });
 
   /** Goes on from where the last proxy in this data folder stopped. */
-  constructor(store: Store, countTokens: CountTokens) {
-    this.store = store;
-    this.countTokens = countTokens;
+  constructor(
+    private readonly store: Store,
+    private readonly countTokens: CountTokens,
+  ) {
     const saved = Object.entries(proxyConversations.all(store)).sort(([, a], [, b]) => a.time - b.time);
     for (const [key] of saved.splice(0, saved.length - MOST_KEPT)) proxyConversations.set(store, key, null);
     for (const [key, { marks, awaited }] of saved) {

@@ -63,16 +63,14 @@ export function splitRequest(body: string, readUserText = remindersApart): Reque
 }
 
 class Splitter {
-  private readonly body: string;
-  private readonly readUserText: ReadUserText;
   private readonly cuts: { from: number; to: number; origin: Origin; of: Utterance | null }[] = [];
   private readonly utterances: Utterance[] = [];
   private readonly members = new Map<string, string>();
 
-  constructor(body: string, readUserText: ReadUserText) {
-    this.body = body;
-    this.readUserText = readUserText;
-  }
+  constructor(
+    private readonly body: string,
+    private readonly readUserText: ReadUserText,
+  ) {}
 
   read(root: Node): void {
     for (const { name, value, member } of membersOf(root)) {

@@ -15,14 +15,12 @@ const SILENCE_MS = 60_000;
 export class ClientInbox {
   private readonly events = new ClientEvents();
   private readonly timers = new Map<string, NodeJS.Timeout>();
-  private readonly writer: LiveWriter;
-  private readonly tally: RecorderCounts;
   private hasCodexLogs = false;
 
-  constructor(writer: LiveWriter, tally: RecorderCounts) {
-    this.writer = writer;
-    this.tally = tally;
-  }
+  constructor(
+    private readonly writer: LiveWriter,
+    private readonly tally: RecorderCounts,
+  ) {}
 
   /** Returns how many of them were a client's. */
   addEvents(events: readonly LogEvent[]): number {

@@ -14,15 +14,14 @@ const SILENCE_MS = { afterRoot: 7000, withoutRoot: 10 * 60_000 };
 export class SpanInbox {
   private readonly assembler = new SpanAssembler();
   private readonly underWay = new Map<string, { lastAt: number; hasRoot: boolean }>();
-  private readonly writer: LiveWriter;
-  private readonly tally: RecorderCounts;
   private readonly timer: NodeJS.Timeout;
   private waiting: { since: number; lastAt: number } | null = null;
   private unwritten: RunSteps[] = [];
 
-  constructor(writer: LiveWriter, tally: RecorderCounts) {
-    this.writer = writer;
-    this.tally = tally;
+  constructor(
+    private readonly writer: LiveWriter,
+    private readonly tally: RecorderCounts,
+  ) {
     this.timer = setInterval(() => this.tick(Date.now()), TICK_MS).unref();
   }
 

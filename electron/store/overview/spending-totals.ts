@@ -43,13 +43,11 @@ type Sums = Omit<Spending, 'usage'> & TokenTotals;
 
 /** Answers the overview's questions on the calling thread. Only the runs that changed are read again. */
 export class SpendingTotals {
-  private readonly store: Store;
   private readonly runs = new Map<number, StoredRunRow & { cells: Cell[] }>();
   private readonly runOrigins: RunOrigins;
   private revision = -1;
 
-  constructor(store: Store) {
-    this.store = store;
+  constructor(private readonly store: Store) {
     this.runOrigins = new RunOrigins(store);
   }
 

@@ -40,9 +40,6 @@ export interface ClaudeConversationState extends Notes {
 
 /** Turns what was said and done into steps. */
 export class ClaudeConversation {
-  private readonly context: ReadContext;
-  private readonly subagents: Subagents;
-  private readonly keys: CallKeys;
   private readonly rewinds: Rewinds;
   private readonly compacting: Map<string, string>;
   private readonly cleared: Map<string, number | null>;
@@ -52,10 +49,12 @@ export class ClaudeConversation {
   private requests: RequestLog | null;
   private logsRequests = false;
 
-  constructor(context: ReadContext, subagents: Subagents, keys: CallKeys, saved?: ClaudeConversationState) {
-    this.context = context;
-    this.subagents = subagents;
-    this.keys = keys;
+  constructor(
+    private readonly context: ReadContext,
+    private readonly subagents: Subagents,
+    private readonly keys: CallKeys,
+    saved?: ClaudeConversationState,
+  ) {
     this.rewinds = new Rewinds(saved?.rewinds);
     this.compacting = new Map(saved?.compacting);
     this.cleared = new Map(saved?.cleared);

@@ -81,11 +81,8 @@ export function messageSegments(
 class Writer implements Segments {
   readonly segments: MeasuredSegment[] = [];
   readonly sources: (StepName | null)[] = [];
-  private readonly from: Sources;
 
-  constructor(from: Sources) {
-    this.from = from;
-  }
+  constructor(private readonly from: Sources) {}
 
   syntax(text: string): void {
     const last = this.segments.at(-1);

@@ -66,7 +66,6 @@ export class RequestLog {
   private readonly requests = new Map<unknown, Request>();
   private readonly results = new Map<unknown, unknown>();
   private readonly texts = new Map<string, StepName>();
-  private readonly toolKey: (id: string) => string;
   /** Hashed only when a request names a message that no blob holds. */
   private unhashed: Message[] = [];
   private reply: Message | undefined;
@@ -74,9 +73,7 @@ export class RequestLog {
   private latest: Placed | null = null;
   private setup: { id: string; segments: MeasuredSegment[] } | undefined;
 
-  constructor(toolKey: (id: string) => string) {
-    this.toolKey = toolKey;
-  }
+  constructor(private readonly toolKey: (id: string) => string) {}
 
   read(record: JsonObject): void {
     if (record.type === 'api-request-shape') this.shapes.set(record.shapeHash, asObject(record.shape));

@@ -23,12 +23,10 @@ export type Table = (typeof TABLES)[number];
 
 /** OpenCode's database as it was at one moment. */
 export class Snapshot {
-  private readonly connection: Connection;
   private readonly tables: Set<unknown>;
   private readonly statements = new Map<string, Statement>();
 
-  constructor(connection: Connection) {
-    this.connection = connection;
+  constructor(private readonly connection: Connection) {
     this.tables = new Set(connection.prepare("SELECT name FROM sqlite_master WHERE type = 'table'").pluck().all());
   }
 

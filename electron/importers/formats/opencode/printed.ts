@@ -17,14 +17,11 @@ export function isPrintedLine(record: unknown): boolean {
  * an outline, which gives way to the store or an export.
  */
 export class Printed implements LineReader<never> {
-  private readonly context: ReadContext;
   private session = '';
   private call: { id: string; time: number | null; parts: JsonObject[] } | null = null;
   private given = 0;
 
-  constructor(context: ReadContext) {
-    this.context = context;
-  }
+  constructor(private readonly context: ReadContext) {}
 
   record(value: unknown): void {
     const { type, timestamp, sessionID, part: given, error } = asObject(value);
