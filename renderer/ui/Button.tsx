@@ -51,12 +51,17 @@ interface IconButtonProps extends Omit<ButtonProps, 'children'> {
   shortcut?: string;
 }
 
-export function IconButton({ label, shortcut, className = '', ...rest }: IconButtonProps): JSX.Element {
+export function IconButton({ shortcut, ...button }: IconButtonProps): JSX.Element {
   return (
-    <Tooltip content={label} shortcut={shortcut}>
-      <Button variant="ghost" size="small" aria-label={label} className={`button-icon ${className}`} {...rest} />
+    <Tooltip content={button.label} shortcut={shortcut}>
+      <BareIconButton {...button} />
     </Tooltip>
   );
+}
+
+/** An `IconButton` without its tooltip. */
+export function BareIconButton({ label, className = '', ...rest }: Omit<IconButtonProps, 'shortcut'>): JSX.Element {
+  return <Button variant="ghost" size="small" aria-label={label} className={`button-icon ${className}`} {...rest} />;
 }
 
 /** A button that reads as a link in running text. */

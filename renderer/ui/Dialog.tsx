@@ -3,7 +3,7 @@ import { Dialog as Radix } from 'radix-ui';
 import { type JSX, type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { t } from '../lib/i18n/t.ts';
 import { closeDialog } from '../state/dialogs.ts';
-import { Button } from './Button.tsx';
+import { BareIconButton } from './Button.tsx';
 import { recoverFocus } from './focus.ts';
 import './Dialog.css';
 
@@ -48,16 +48,7 @@ export function Dialog({
         >
           <Radix.Title className={bare ? 'visually-hidden' : 'dialog-title'}>{title}</Radix.Title>
           {children}
-          {!bare && (
-            <Button
-              variant="ghost"
-              size="small"
-              icon={X}
-              aria-label={t('Close')}
-              className="button-icon dialog-close"
-              onClick={onClose}
-            />
-          )}
+          {!bare && <BareIconButton icon={X} label={t('Close')} className="dialog-close" onClick={onClose} />}
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>

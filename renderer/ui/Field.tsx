@@ -46,11 +46,13 @@ export function Field({
 
 interface TextFieldProps extends Labelling, Omit<ComponentProps<'input'>, 'onChange'> {
   onChange(value: string): void;
+  suggestions?: readonly string[];
   /** Shown beside the input. */
   children?: ReactNode;
 }
 
-export function TextField({ label, hint, error, onChange, children, ...input }: TextFieldProps): JSX.Element {
+export function TextField(props: TextFieldProps): JSX.Element {
+  const { label, hint, error, onChange, suggestions, children, ...input } = props;
   return (
     <Field label={label} hint={hint} error={error}>
       {(control) => (
@@ -58,10 +60,18 @@ export function TextField({ label, hint, error, onChange, children, ...input }: 
           <input
             autoComplete="off"
             spellCheck={false}
+            list={suggestions && `${control.id}-list`}
             {...control}
             {...input}
             onChange={(event) => onChange(event.target.value)}
           />
+          {suggestions && (
+            <datalist id={`${control.id}-list`}>
+              {suggestions.map((text) => (
+                <option key={text} value={text} />
+              ))}
+            </datalist>
+          )}
           {children}
         </>
       )}
@@ -81,26 +91,29 @@ export function TextAreaField({ label, hint, error, onChange, ...area }: TextAre
   );
 }
 
-interface SelectFieldProps<T extends string> extends Labelling {
+interface Choosing<T> {
   value: T;
   options: readonly { value: T; label: string }[];
   onChange(value: T): void;
 }
 
-export function SelectField<T extends string>({ value, options, onChange, ...rest }: SelectFieldProps<T>): JSX.Element {
+type SelectProps<T> = Choosing<T> & Omit<ComponentProps<'select'>, keyof Choosing<T>>;
+
+/** Outside a field, it needs an `aria-label`. */
+export function Select<T extends string>({ options, onChange, ...select }: SelectProps<T>): JSX.Element {
   return (
-    <Field {...rest}>
-      {(control) => (
-        <select {...control} value={value} onChange={(event) => onChange(event.target.value as T)}>
-          {options.map((option) => (
-            <option key={option.value} value={option.value}>
-              {option.label}
-            </option>
-          ))}
-        </select>
-      )}
-    </Field>
+    <select className="input" {...select} onChange={(event) => onChange(event.target.value as T)}>
+      {options.map(({ value, label }) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </select>
   );
+}
+
+export function SelectField<T extends string>({ label, hint, error, ...select }: Labelling & Choosing<T>): JSX.Element {
+  return <Field {...{ label, hint, error }}>{(control) => <Select {...control} {...select} />}</Field>;
 }
 
 /** A `ref` for the control that a dialog is about, where that appears after the dialog has opened. */

@@ -1,4 +1,4 @@
-import type { JSX, ReactNode } from 'react';
+import type { ComponentProps, JSX, ReactNode } from 'react';
 import { useAction } from '../lib/api/useAction.ts';
 import { t } from '../lib/i18n/t.ts';
 import { closeDialog } from '../state/dialogs.ts';
@@ -56,18 +56,29 @@ export function DialogForm(props: DialogFormProps): JSX.Element {
           </div>
         )}
       </div>
-      <div className="dialog-footer">
+      <FormFooter {...{ verb, draft }} variant={dangerous ? 'danger' : 'primary'} disabled={!ready} busy={action.busy}>
         {other && (
           <Button className="dialog-discard" onClick={() => action.run(() => finish(other.submit))}>
             {other.verb}
           </Button>
         )}
-        {draft && <DiscardDraft draft={draft} />}
-        <Button onClick={closeDialog}>{t('Cancel')}</Button>
-        <Button type="submit" variant={dangerous ? 'danger' : 'primary'} disabled={!ready} busy={action.busy}>
-          {verb}
-        </Button>
-      </div>
+      </FormFooter>
     </Form>
+  );
+}
+
+type FormFooterProps = Pick<DialogFormProps, 'verb' | 'draft'> & ComponentProps<typeof Button>;
+
+/** Cancel, and the button that sends the form, which takes the other props. `children` come first. */
+export function FormFooter({ verb, draft, children, ...submit }: FormFooterProps): JSX.Element {
+  return (
+    <div className="dialog-footer">
+      {children}
+      {draft && <DiscardDraft draft={draft} />}
+      <Button onClick={closeDialog}>{t('Cancel')}</Button>
+      <Button type="submit" variant="primary" {...submit}>
+        {verb}
+      </Button>
+    </div>
   );
 }

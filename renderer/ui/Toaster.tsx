@@ -3,7 +3,7 @@ import { Toast } from 'radix-ui';
 import type { JSX } from 'react';
 import { t } from '../lib/i18n/t.ts';
 import { dismissToast, useToasts } from '../state/toast.ts';
-import { Button } from './Button.tsx';
+import { BareIconButton } from './Button.tsx';
 import { Callout } from './States.tsx';
 import './Toaster.css';
 
@@ -17,7 +17,7 @@ export function Toaster(): JSX.Element {
             {detail}
           </Callout>
           <Toast.Close asChild>
-            <Button variant="ghost" size="small" icon={X} aria-label={t('Dismiss')} className="button-icon" />
+            <BareIconButton icon={X} label={t('Dismiss')} />
           </Toast.Close>
         </Toast.Root>
       ))}

@@ -4,7 +4,6 @@ import { type Command, isOffered } from '../../lib/commands/command.ts';
 import { keyLabel } from '../../lib/commands/keys.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { commandGroups } from '../../state/commands.ts';
-import { closeDialog } from '../../state/dialogs.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import '../../ui/commands.css';
 
@@ -27,7 +26,7 @@ export function KeySheet(): JSX.Element {
     }))
     .filter(({ commands }) => commands.length > 0);
   return (
-    <Dialog title={t('Keyboard shortcuts')} width={600} onClose={closeDialog}>
+    <Dialog title={t('Keyboard shortcuts')} width={600}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
       <div className="dialog-body" tabIndex={0}>
         <div className="key-sheet">

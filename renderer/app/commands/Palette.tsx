@@ -70,7 +70,7 @@ export function Palette(): JSX.Element {
     </Cmdk.Group>
   );
   return (
-    <Dialog title={t('Commands')} bare width={560} onClose={closeDialog}>
+    <Dialog title={t('Commands')} bare width={560}>
       <Cmdk
         label={t('Find a command or a run')}
         shouldFilter={false}

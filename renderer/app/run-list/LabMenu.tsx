@@ -1,24 +1,17 @@
 import { FlaskRound } from 'lucide-react';
 import type { JSX } from 'react';
 import { t } from '../../lib/i18n/t.ts';
-import { commandById, runCommand } from '../../state/commands.ts';
-import { Button } from '../../ui/Button.tsx';
-import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import { BareIconButton } from '../../ui/Button.tsx';
+import { CommandMenuItems } from '../../ui/CommandButton.tsx';
+import { Menu } from '../../ui/Menu.tsx';
 
-const COMMANDS = ['experiments', 'checks', 'known-errors'];
+const LAB_COMMANDS = ['experiments', 'checks', 'known-errors'];
 
 export function LabMenu(): JSX.Element {
   const label = t('Experiments and checks');
   return (
-    <Menu
-      align="start"
-      trigger={<Button variant="ghost" icon={FlaskRound} aria-label={label} title={label} className="button-icon" />}
-    >
-      {COMMANDS.map(commandById).map(({ id, icon, title }) => (
-        <MenuItem key={id} icon={icon} onSelect={() => runCommand(id)}>
-          {title}
-        </MenuItem>
-      ))}
+    <Menu align="start" trigger={<BareIconButton size="medium" icon={FlaskRound} label={label} title={label} />}>
+      <CommandMenuItems ids={LAB_COMMANDS} />
     </Menu>
   );
 }

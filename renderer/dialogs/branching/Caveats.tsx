@@ -29,9 +29,7 @@ export function Caveats({ point }: { point: ForkPreview }): JSX.Element {
         </p>
       )}
       {point.workspace && (
-        <p className="faint">
-          {t('It works in a copy of the project: {workspace}', { workspace: point.workspace })}
-        </p>
+        <p className="faint">{t('It works in a copy of the project: {workspace}', { workspace: point.workspace })}</p>
       )}
     </Callout>
   );

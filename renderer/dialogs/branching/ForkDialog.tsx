@@ -11,11 +11,10 @@ import { closeDialog } from '../../state/dialogs.ts';
 import { showRun } from '../../state/run-actions.ts';
 import { binder, useDraft } from '../../state/useDraft.ts';
 import { Await } from '../../ui/Await.tsx';
-import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { DiscardDraft } from '../../ui/DiscardDraft.tsx';
 import { TextField } from '../../ui/Field.tsx';
 import { Form } from '../../ui/Form.tsx';
+import { FormFooter } from '../../ui/FormDialog.tsx';
 import { Callout, InlineProblem } from '../../ui/States.tsx';
 import { PolicyFields } from '../new-run/AdvancedFields.tsx';
 import { budgetErrors, budgetOf } from '../new-run/budget.ts';
@@ -195,13 +194,7 @@ function ForkForm(props: ForkProps & { app: AppInfo }): JSX.Element {
           problem && <InlineProblem problem={problem} />
         )}
       </div>
-      <div className="dialog-footer">
-        <DiscardDraft draft={form} />
-        <Button onClick={closeDialog}>{t('Cancel')}</Button>
-        <Button type="submit" variant="primary" busy={action.busy}>
-          {t('Fork and Run')}
-        </Button>
-      </div>
+      <FormFooter verb={t('Fork and Run')} draft={form} busy={action.busy} />
     </Form>
   );
 }

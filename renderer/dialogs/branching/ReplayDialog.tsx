@@ -1,11 +1,11 @@
 import { type JSX, useState } from 'react';
 import type { PolicyEstimate, ReplayDifference, ReplayReport, WhatIfReport } from '../../../shared/api/branching.ts';
-import { formatCount, formatUsd } from '../../../shared/base/format.ts';
+import { formatCount } from '../../../shared/base/format.ts';
 import type { RunDigest } from '../../../shared/run/views.ts';
 import { api } from '../../lib/api/client.ts';
 import { useAction } from '../../lib/api/useAction.ts';
 import { useApi } from '../../lib/api/useApi.ts';
-import { fromEngine, translated } from '../../lib/i18n/from-engine.ts';
+import { translated } from '../../lib/i18n/from-engine.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { closeDialog } from '../../state/dialogs.ts';
 import { selectEvent } from '../../state/selection.ts';
@@ -17,6 +17,7 @@ import { Dialog } from '../../ui/Dialog.tsx';
 import { DiffView } from '../../ui/DiffView.tsx';
 import { SelectField, TextField } from '../../ui/Field.tsx';
 import { Form } from '../../ui/Form.tsx';
+import { formatPrice } from '../../ui/run-wording.ts';
 import { Section } from '../../ui/Section.tsx';
 import { Callout, InlineProblem, LoadingState } from '../../ui/States.tsx';
 import './branching.css';
@@ -33,8 +34,8 @@ const RECITATIONS = {
 };
 const CLEARINGS = { same: t('As in this run'), break_even: t('Break-even'), threshold: t('Threshold'), off: t('Off') };
 
-const FIGURES: [label: string, valueOf: (estimate: PolicyEstimate) => number | null, format: typeof formatUsd][] = [
-  [t('Cost'), ({ usd }) => usd, (usd) => fromEngine(formatUsd(usd))],
+const FIGURES: [label: string, valueOf: (estimate: PolicyEstimate) => number | null, format: typeof formatPrice][] = [
+  [t('Cost'), ({ usd }) => usd, formatPrice],
   [t('Prompt tokens'), ({ promptTokens }) => promptTokens, formatCount],
   [t('Read from the cache'), ({ cacheReadTokens }) => cacheReadTokens, formatCount],
   [t('Spent on recitation'), ({ recitationTokens }) => recitationTokens, formatCount],
@@ -163,8 +164,7 @@ function Estimate({ report, simulated }: { report: WhatIfReport; simulated: bool
         <p>{t('It would have sent the same bytes.')}</p>
       )}
       <p className="faint">
-        {translated(report).notes.join(' ')}{' '}
-        {t('The recorded cost is {cost}.', { cost: fromEngine(formatUsd(recordedUsd)) })}
+        {translated(report).notes.join(' ')} {t('The recorded cost is {cost}.', { cost: formatPrice(recordedUsd) })}
       </p>
     </>
   );

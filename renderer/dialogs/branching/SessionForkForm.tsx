@@ -10,9 +10,9 @@ import { closeDialog } from '../../state/dialogs.ts';
 import { useDraft } from '../../state/useDraft.ts';
 import { Button } from '../../ui/Button.tsx';
 import { copyText } from '../../ui/CopyButton.tsx';
-import { DiscardDraft } from '../../ui/DiscardDraft.tsx';
 import { TextField } from '../../ui/Field.tsx';
 import { Form } from '../../ui/Form.tsx';
+import { FormFooter } from '../../ui/FormDialog.tsx';
 import { InlineProblem } from '../../ui/States.tsx';
 import { FolderField } from '../new-run/FolderField.tsx';
 import { Caveats } from './Caveats.tsx';
@@ -66,13 +66,7 @@ export function SessionForkForm({ run, turn: opened }: { run: RunDigest; turn: n
         {point.data && <Caveats point={point.data} />}
       </div>
       <div className="stack new-run-answer">{problem && <InlineProblem problem={problem} />}</div>
-      <div className="dialog-footer">
-        <DiscardDraft draft={form} />
-        <Button onClick={closeDialog}>{t('Cancel')}</Button>
-        <Button type="submit" variant="primary" busy={action.busy}>
-          {t('Fork and Get Command')}
-        </Button>
-      </div>
+      <FormFooter verb={t('Fork and Get Command')} draft={form} busy={action.busy} />
     </Form>
   );
 }

@@ -9,6 +9,7 @@ import { Await } from '../../ui/Await.tsx';
 import { LinkButton } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { Select } from '../../ui/Field.tsx';
 import { EmptyState } from '../../ui/States.tsx';
 import { CitationDetail, CitationTally, openCitations } from './CitationsDialog.tsx';
 import { ReportDocument } from './ReportDocument.tsx';
@@ -58,18 +59,12 @@ function Report({ run, report, all, onChoose }: ReportProps): JSX.Element {
       <div className="fill-column report-main">
         <div className="flex-row report-bar">
           {all.length > 1 ? (
-            <select
-              className="input"
+            <Select
               aria-label={t('Report')}
-              value={all.indexOf(report)}
-              onChange={({ target }) => onChoose(all[Number(target.value)]?.path ?? null)}
-            >
-              {all.map((each, place) => (
-                <option key={each.path} value={place}>
-                  {nameOf(each)}
-                </option>
-              ))}
-            </select>
+              options={all.map((each, place) => ({ value: String(place), label: nameOf(each) }))}
+              value={String(all.indexOf(report))}
+              onChange={(place) => onChoose(all[Number(place)]?.path ?? null)}
+            />
           ) : (
             <h3 className="truncate">{nameOf(report)}</h3>
           )}

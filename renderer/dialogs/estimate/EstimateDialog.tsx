@@ -1,5 +1,5 @@
 import { FileUp } from 'lucide-react';
-import { type JSX, useDeferredValue, useId, useRef } from 'react';
+import { type JSX, useDeferredValue, useRef } from 'react';
 import { UserError } from '../../../shared/base/errors.ts';
 import { decodeText, looksBinary } from '../../../shared/base/text/encoding.ts';
 import { readAmount } from '../../../shared/estimate/amounts.ts';
@@ -42,7 +42,6 @@ export function EstimateDialog(): JSX.Element {
   const app = useApi('GET /api/app', {}).data;
   const opening = useAction();
   const picker = useRef<HTMLInputElement>(null);
-  const modelsId = useId();
   const models = app?.providers.flatMap(({ id, models }) => (id === 'offline' ? [] : models.map((m) => `${id}:${m}`)));
   const usual = app?.defaultModel === 'offline' ? (models?.[0] ?? 'offline') : app?.defaultModel;
 
@@ -88,16 +87,11 @@ export function EstimateDialog(): JSX.Element {
             }}
           />
           <div className="estimate-fields">
-            <TextField label={t('Model')} list={modelsId} placeholder={usual} {...draft.bind('model')} />
+            <TextField label={t('Model')} suggestions={models ?? []} placeholder={usual} {...draft.bind('model')} />
             {NUMBERS.map(({ name, ...field }) => (
               <TextField key={name} {...field} error={errorOf(name)} {...draft.bind(name)} />
             ))}
           </div>
-          <datalist id={modelsId}>
-            {models?.map((name) => (
-              <option key={name} value={name} />
-            ))}
-          </datalist>
           <div className="estimate-result">
             {problem ? <InlineProblem problem={problem} /> : data && <EstimateResult estimate={data} />}
           </div>

@@ -93,7 +93,7 @@ export function ExportDialog({ run }: { run: RunDigest }): JSX.Element {
               </label>
             ))}
           </fieldset>
-          {format === 'otlp' && <OtlpFields target={target} onChange={form.change} />}
+          {format === 'otlp' && <OtlpFields form={form} />}
           <label className="export-choice export-mask">
             <input type="checkbox" checked={mask} onChange={(event) => setMask(event.target.checked)} />
             <span className="export-choice-name">{t('Mask likely secrets')}</span>

@@ -1,9 +1,10 @@
 import { Import } from 'lucide-react';
 import type { JSX, ReactNode } from 'react';
 import { rich, t } from '../../lib/i18n/t.ts';
-import { commandById, runCommand } from '../../state/commands.ts';
-import { Button } from '../../ui/Button.tsx';
-import { Menu, MenuItem } from '../../ui/Menu.tsx';
+import { runCommand } from '../../state/commands.ts';
+import { BareIconButton, LinkButton } from '../../ui/Button.tsx';
+import { CommandMenuItems } from '../../ui/CommandButton.tsx';
+import { Menu } from '../../ui/Menu.tsx';
 
 const WAYS_IN = ['connect', 'import', 'follow-sessions', 'open-folder', 'recording'];
 
@@ -11,16 +12,8 @@ const WAYS_IN = ['connect', 'import', 'follow-sessions', 'open-folder', 'recordi
 export function AgentsMenu(): JSX.Element {
   const name = t('Import or follow other agents');
   return (
-    <Menu
-      trigger={
-        <Button variant="ghost" size="small" icon={Import} aria-label={name} title={name} className="button-icon" />
-      }
-    >
-      {WAYS_IN.map(commandById).map(({ id, icon, title }) => (
-        <MenuItem key={id} icon={icon} onSelect={() => runCommand(id)}>
-          {title}
-        </MenuItem>
-      ))}
+    <Menu trigger={<BareIconButton icon={Import} label={name} title={name} />}>
+      <CommandMenuItems ids={WAYS_IN} />
     </Menu>
   );
 }
@@ -28,11 +21,7 @@ export function AgentsMenu(): JSX.Element {
 export function OtherAgents(): JSX.Element {
   const link =
     (id: string) =>
-    (label: ReactNode): JSX.Element => (
-      <button type="button" className="link" onClick={() => runCommand(id)}>
-        {label}
-      </button>
-    );
+    (label: ReactNode): JSX.Element => <LinkButton onClick={() => runCommand(id)}>{label}</LinkButton>;
   return (
     <p className="muted">
       {rich(

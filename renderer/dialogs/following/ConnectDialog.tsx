@@ -24,7 +24,7 @@ export function ConnectDialog(): JSX.Element {
   const own = useApi('GET /api/command', {}).data?.line ?? 'throughline';
   const command = `${own} watch -- ${client === 'codex' ? 'codex' : 'claude'}`;
   return (
-    <Dialog title={t('Connect an agent')} width={720} onClose={closeDialog}>
+    <Dialog title={t('Connect an agent')} width={720}>
       <div className="dialog-body connect-choice">
         <Segmented<SessionSource> label={t('Agent')} options={CHOICES} value={client} onChange={setClient} />
         <h3>{t('For one session')}</h3>

@@ -1,13 +1,13 @@
-import { type FormEvent, type JSX, useState } from 'react';
+import { type JSX, useState } from 'react';
 import type { ProjectPlans } from '../../../shared/api/following.ts';
 import { api } from '../../lib/api/client.ts';
 import { useAction } from '../../lib/api/useAction.ts';
 import { t } from '../../lib/i18n/t.ts';
-import { closeDialog } from '../../state/dialogs.ts';
 import { useDraft } from '../../state/useDraft.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { Form } from '../../ui/Form.tsx';
+import { FormFooter } from '../../ui/FormDialog.tsx';
 import { formatAge } from '../../ui/run-wording.ts';
 import { InlineProblem } from '../../ui/States.tsx';
 import { Warnings } from '../import/Warnings.tsx';
@@ -29,8 +29,7 @@ export function FolderDialog({ offered = null }: { offered?: ProjectPlans | null
     action.clear();
   }
 
-  function submit(event: FormEvent): void {
-    event.preventDefault();
+  function submit(): void {
     void action.run(async () => {
       const listed = found ?? (await api('GET /api/plans', { project }));
       if (!found && !isPlain(listed)) setFound(listed);
@@ -39,8 +38,8 @@ export function FolderDialog({ offered = null }: { offered?: ProjectPlans | null
   }
 
   return (
-    <Dialog title={t('Open a project’s planning files')} width={600} onClose={closeDialog}>
-      <form onSubmit={submit}>
+    <Dialog title={t('Open a project’s planning files')} width={600}>
+      <Form onSubmit={submit}>
         <div className="dialog-body">
           <p className="muted">
             {t(
@@ -71,13 +70,8 @@ export function FolderDialog({ offered = null }: { offered?: ProjectPlans | null
           {found && <Warnings of={found} />}
           {action.problem && <InlineProblem problem={action.problem} />}
         </div>
-        <div className="dialog-footer">
-          <Button onClick={closeDialog}>{t('Cancel')}</Button>
-          <Button type="submit" variant="primary" busy={action.busy} disabled={!project.trim()}>
-            {t('Open')}
-          </Button>
-        </div>
-      </form>
+        <FormFooter verb={t('Open')} busy={action.busy} disabled={!project.trim()} />
+      </Form>
     </Dialog>
   );
 }

@@ -6,7 +6,7 @@ import { useAction } from '../../lib/api/useAction.ts';
 import { useApi } from '../../lib/api/useApi.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { closeDialog } from '../../state/dialogs.ts';
-import { Button } from '../../ui/Button.tsx';
+import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Facts } from '../../ui/Section.tsx';
 import { InlineProblem, LoadingState } from '../../ui/States.tsx';
@@ -24,15 +24,13 @@ export function FollowDialog(): JSX.Element {
     action.run(() => api('PUT /api/following', { allowed }).then(reload));
 
   return (
-    <Dialog title={t('Follow live')} width={asks === false ? 760 : 560} onClose={closeDialog}>
+    <Dialog title={t('Follow live')} width={asks === false ? 760 : 560}>
       <div className="dialog-body">
         {status ? asks ? <Consent {...status} /> : <SessionList /> : !error && <LoadingState />}
         {status && !asks && status.unread.length > 0 && (
           <p className="muted">
             {t('Not read yet: {names}.', { names: status.unread.map((source) => SOURCE_NAMES[source]).join(', ') })}{' '}
-            <button type="button" className="link" onClick={() => setOffered(true)}>
-              {t('See their folders…')}
-            </button>
+            <LinkButton onClick={() => setOffered(true)}>{t('See their folders…')}</LinkButton>
           </p>
         )}
         {status && <Warnings of={status} />}

@@ -1,5 +1,5 @@
 import { FileUp, FolderOpen, Import } from 'lucide-react';
-import { type ChangeEvent, type FormEvent, type JSX, useRef } from 'react';
+import { type ChangeEvent, type JSX, useRef } from 'react';
 import { desktop } from '../../lib/api/desktop.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { toastError } from '../../state/toast.ts';
@@ -7,6 +7,7 @@ import { useDraft } from '../../state/useDraft.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextField } from '../../ui/Field.tsx';
+import { Form } from '../../ui/Form.tsx';
 import { InlineProblem } from '../../ui/States.tsx';
 import { picked } from './chosen.ts';
 import { FormatsRead } from './FormatsRead.tsx';
@@ -22,7 +23,6 @@ const STAGES: Record<Working['stage'], string> = {
 
 export function ImportDialog(): JSX.Element {
   const { working, result, problem } = useImport();
-  const form = useDraft({ name: 'import' }, { path: '' });
   return (
     <Dialog title={t('Import')} width={620} onClose={dismissImport}>
       {working ? (
@@ -33,7 +33,7 @@ export function ImportDialog(): JSX.Element {
         <div className="dialog-body">
           {problem && <InlineProblem problem={problem} />}
           <Pickers />
-          <PathForm path={form.fields.path} onChange={(path) => form.change({ path })} />
+          <PathForm />
         </div>
       )}
     </Dialog>
@@ -71,25 +71,22 @@ function Pickers(): JSX.Element {
   );
 }
 
-function PathForm({ path, onChange }: { path: string; onChange(path: string): void }): JSX.Element {
-  function submit(event: FormEvent): void {
-    event.preventDefault();
-    void importChosen({ paths: [path] });
-  }
+function PathForm(): JSX.Element {
+  const form = useDraft({ name: 'import' }, { path: '' });
+  const { path } = form.fields;
   return (
-    <form onSubmit={submit}>
+    <Form onSubmit={() => importChosen({ paths: [path] })}>
       <TextField
         label={desktop ? t('Or a path') : t('Or a path on the machine that runs Throughline')}
         hint={t('Importing again adds only what is new. A run is a copy, and outlives its file.')}
         placeholder="~/traces"
-        value={path}
-        onChange={onChange}
+        {...form.bind('path')}
       >
         <Button type="submit" disabled={!path.trim()}>
           {t('Import')}
         </Button>
       </TextField>
-    </form>
+    </Form>
   );
 }
 

@@ -3,6 +3,7 @@ import { formatUsd } from '../../../shared/base/format.ts';
 import { DEFAULT_MAX_COST_USD, reportsCost } from '../../../shared/run/budget.ts';
 import { useApi } from '../../lib/api/useApi.ts';
 import { t } from '../../lib/i18n/t.ts';
+import { binder } from '../../state/useDraft.ts';
 import { TextField } from '../../ui/Field.tsx';
 import {
   changeDraft,
@@ -24,6 +25,7 @@ export function BudgetFields({ draft, errors }: { draft: NewRunForm; errors: Dra
   const known = useApi('GET /api/prices', needsPrice && model ? { model, baseUrl } : null).data;
   const isTyped = priceOf(typedPrice(draft)) !== null;
   const unpriced = known?.price === null && !isTyped;
+  const bind = binder(draft, changeDraft, errors);
   return (
     <>
       {model && known && (unpriced || isTyped) && (
@@ -34,9 +36,7 @@ export function BudgetFields({ draft, errors }: { draft: NewRunForm; errors: Dra
           label={t('Turn budget')}
           inputMode="numeric"
           placeholder={t('As in the settings, else 200')}
-          error={errors.maxTurns}
-          value={draft.maxTurns}
-          onChange={(maxTurns) => changeDraft({ maxTurns })}
+          {...bind('maxTurns')}
         />
         <TextField
           label={t('Cost budget in dollars')}
@@ -47,9 +47,7 @@ export function BudgetFields({ draft, errors }: { draft: NewRunForm; errors: Dra
               : t('As in the settings, else {usd}', { usd: formatUsd(DEFAULT_MAX_COST_USD) })
           }
           hint={unpriced && t('Without a price, only the turn budget limits it.')}
-          error={errors.maxCostUsd}
-          value={draft.maxCostUsd}
-          onChange={(maxCostUsd) => changeDraft({ maxCostUsd })}
+          {...bind('maxCostUsd')}
         />
       </div>
     </>

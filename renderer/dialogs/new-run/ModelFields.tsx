@@ -1,4 +1,4 @@
-import { type JSX, useId } from 'react';
+import type { JSX } from 'react';
 import type { AppInfo } from '../../../shared/api/routes.ts';
 import type { ProviderChoice } from '../../../shared/events/models.ts';
 import { type KeyAddress, saveKey } from '../../lib/api/keys.ts';
@@ -28,7 +28,6 @@ export const KEY_STORAGE: Record<AppInfo['keyStorage'], string> = {
 };
 
 export function ModelFields({ app, draft, errors, change, inherit }: ModelFieldsProps): JSX.Element {
-  const suggestions = useId();
   const provider = hasServer(draft) ? app.providers.find(({ id }) => id === draft.provider) : undefined;
   const bind = binder(modelOf(draft), (part) => change(withModel(draft, part)), errors);
   return (
@@ -47,16 +46,10 @@ export function ModelFields({ app, draft, errors, change, inherit }: ModelFields
         {provider && (
           <TextField
             label={t('Model')}
-            list={suggestions}
+            suggestions={provider.models}
             placeholder={t('The server’s id for it')}
             {...bind('modelId')}
-          >
-            <datalist id={suggestions}>
-              {provider.models.map((id) => (
-                <option key={id} value={id} />
-              ))}
-            </datalist>
-          </TextField>
+          />
         )}
       </div>
       {provider && (

@@ -4,13 +4,12 @@ import type { AppInfo } from '../../../shared/api/routes.ts';
 import { preview } from '../../../shared/base/format.ts';
 import { useApi } from '../../lib/api/useApi.ts';
 import { t } from '../../lib/i18n/t.ts';
-import { closeDialog } from '../../state/dialogs.ts';
 import { binder } from '../../state/useDraft.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { DiscardDraft } from '../../ui/DiscardDraft.tsx';
 import { TextAreaField } from '../../ui/Field.tsx';
 import { Form } from '../../ui/Form.tsx';
+import { FormFooter } from '../../ui/FormDialog.tsx';
 import { Callout, ErrorState, LoadingState } from '../../ui/States.tsx';
 import { AccessFields } from './AccessFields.tsx';
 import { AdvancedFields } from './AdvancedFields.tsx';
@@ -81,7 +80,7 @@ function NewRunForm({ app }: { app: AppInfo }): JSX.Element {
         {problem && <StartProblem problem={problem} workspace={draft.workspace} onTrusted={retry} onAnswer={start} />}
         {report && <DoctorChecks report={report} />}
       </div>
-      <div className="dialog-footer">
+      <FormFooter verb={t('Start Run')} draft={form} busy={busy === 'start'} disabled={busy === 'test'}>
         <Button
           icon={PlugZap}
           className="dialog-discard"
@@ -91,12 +90,7 @@ function NewRunForm({ app }: { app: AppInfo }): JSX.Element {
         >
           {t('Test Connection')}
         </Button>
-        <DiscardDraft draft={form} />
-        <Button onClick={closeDialog}>{t('Cancel')}</Button>
-        <Button type="submit" variant="primary" busy={busy === 'start'} disabled={busy === 'test'}>
-          {t('Start Run')}
-        </Button>
-      </div>
+      </FormFooter>
     </Form>
   );
 }

@@ -1,12 +1,13 @@
 import type { JSX } from 'react';
 import type { RecorderStatus } from '../../../shared/api/recording.ts';
-import { formatCount, formatUsd } from '../../../shared/base/format.ts';
+import { formatCount } from '../../../shared/base/format.ts';
 import type { RecorderKind } from '../../../shared/recording/recorders.ts';
-import { fromEngine, translated } from '../../lib/i18n/from-engine.ts';
+import { translated } from '../../lib/i18n/from-engine.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { closeDialog } from '../../state/dialogs.ts';
 import { useRun } from '../../state/runs.ts';
 import { selectRun } from '../../state/selection.ts';
+import { formatPrice } from '../../ui/run-wording.ts';
 import { Callout } from '../../ui/States.tsx';
 import { STATUS_LABELS, StatusDot } from '../../ui/Status.tsx';
 
@@ -66,7 +67,7 @@ function RecordedRun({ id }: { id: string }): JSX.Element | null {
     closeDialog();
   };
   const { usd, complete } = run.cost;
-  const cost = fromEngine(formatUsd(usd));
+  const cost = formatPrice(usd);
   return (
     <li>
       <button type="button" className="choice flex-row recording-run" onClick={open}>

@@ -1,5 +1,6 @@
 import type { JSX } from 'react';
 import { t } from '../../lib/i18n/t.ts';
+import type { FormDraft } from '../../state/useDraft.ts';
 import { SelectField, TextAreaField, TextField } from '../../ui/Field.tsx';
 import './recording.css';
 
@@ -17,14 +18,8 @@ const ENCODINGS = [
 ] as const;
 
 /** Where the Export dialog posts a trace. */
-export function OtlpFields({
-  target,
-  onChange,
-}: {
-  target: OtlpTarget;
-  onChange(target: OtlpTarget): void;
-}): JSX.Element {
-  const posts = target.endpoint.trim() !== '';
+export function OtlpFields({ form: { fields, bind } }: { form: FormDraft<OtlpTarget> }): JSX.Element {
+  const posts = fields.endpoint.trim() !== '';
   return (
     <>
       <div className="recording-fields">
@@ -32,17 +27,9 @@ export function OtlpFields({
           label={t('Send to')}
           hint={t('Leave it empty to save a file.')}
           placeholder="http://127.0.0.1:6006/v1/traces"
-          value={target.endpoint}
-          onChange={(endpoint) => onChange({ ...target, endpoint })}
+          {...bind('endpoint')}
         />
-        {posts && (
-          <SelectField
-            label={t('Encoding')}
-            options={ENCODINGS}
-            value={target.encoding}
-            onChange={(encoding) => onChange({ ...target, encoding })}
-          />
-        )}
+        {posts && <SelectField label={t('Encoding')} options={ENCODINGS} {...bind('encoding')} />}
       </div>
       {posts && (
         <TextAreaField
@@ -51,8 +38,7 @@ export function OtlpFields({
           rows={2}
           spellCheck={false}
           placeholder={t('Authorization: Basic …')}
-          value={target.headers}
-          onChange={(text) => onChange({ ...target, headers: text })}
+          {...bind('headers')}
         />
       )}
     </>

@@ -1,4 +1,4 @@
-import { type FormEvent, type JSX, useState } from 'react';
+import { type JSX, useState } from 'react';
 import type { RecordingStatus } from '../../../shared/api/recording.ts';
 import { DEFAULT_PORTS, type RecorderKind } from '../../../shared/recording/recorders.ts';
 import { api } from '../../lib/api/client.ts';
@@ -10,6 +10,7 @@ import { storableAddress, useDraft } from '../../state/useDraft.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextField } from '../../ui/Field.tsx';
+import { Form } from '../../ui/Form.tsx';
 import { InlineProblem } from '../../ui/States.tsx';
 import { StatusDot } from '../../ui/Status.tsx';
 import { Segmented } from '../../ui/Tabs.tsx';
@@ -56,7 +57,7 @@ export function RecordingDialog(): JSX.Element {
     ),
   }));
   return (
-    <Dialog title={t('Record another agent')} width={720} onClose={closeDialog}>
+    <Dialog title={t('Record another agent')} width={720}>
       <div className="recording-kinds">
         <Segmented<RecorderKind> label={t('Recorder')} options={options} value={kind} onChange={setKind} />
       </div>
@@ -89,15 +90,14 @@ function RecorderForm({ kind }: { kind: RecorderKind }): JSX.Element {
     return started;
   }
 
-  function submit(event: FormEvent): void {
-    event.preventDefault();
+  function submit(): void {
     if (!action.busy && !status?.listening) void action.run(async () => showStatus(await start()));
   }
   const stop = (): Promise<void> =>
     action.run(async () => showStatus(await api('DELETE /api/recording/:kind', { kind })));
 
   return (
-    <form onSubmit={submit} onChange={action.clear}>
+    <Form onSubmit={submit} onChange={action.clear}>
       <div className="dialog-body">
         {status?.listening ? (
           <Connect kind={kind} status={status} />
@@ -110,10 +110,9 @@ function RecorderForm({ kind }: { kind: RecorderKind }): JSX.Element {
                   label={t('Upstream')}
                   hint={t('The base URL that the agent uses now.')}
                   placeholder={UPSTREAMS[0]}
-                  list="recording-upstreams"
+                  suggestions={UPSTREAMS}
                   required
-                  value={upstream}
-                  onChange={(typed) => form.change({ upstream: typed })}
+                  {...form.bind('upstream')}
                 />
               )}
               <TextField
@@ -123,15 +122,9 @@ function RecorderForm({ kind }: { kind: RecorderKind }): JSX.Element {
                 min={0}
                 max={65_535}
                 required
-                value={port}
-                onChange={(typed) => form.change({ port: typed })}
+                {...form.bind('port')}
               />
             </div>
-            <datalist id="recording-upstreams">
-              {UPSTREAMS.map((address) => (
-                <option key={address} value={address} />
-              ))}
-            </datalist>
           </>
         )}
         {action.problem && <InlineProblem problem={action.problem} />}
@@ -152,6 +145,6 @@ function RecorderForm({ kind }: { kind: RecorderKind }): JSX.Element {
           </Button>
         )}
       </div>
-    </form>
+    </Form>
   );
 }

@@ -76,7 +76,7 @@ export function SearchDialog(): JSX.Element {
   }
 
   return (
-    <Dialog title={t('Search')} bare width={720} onClose={closeDialog}>
+    <Dialog title={t('Search')} bare width={720}>
       <Cmdk
         label={t('Search')}
         className="palette"

@@ -46,7 +46,7 @@ export function ChooseRunDialog({ run }: { run: RunDigest }): JSX.Element {
   }
 
   return (
-    <Dialog title={t('Compare with')} bare width={640} onClose={closeDialog}>
+    <Dialog title={t('Compare with')} bare width={640}>
       <Cmdk
         label={t('Compare with')}
         shouldFilter={false}

@@ -2,10 +2,10 @@ import { type JSX, type MouseEvent, useState } from 'react';
 import type { Comparison, CostCurve } from '../../../shared/analysis/compare/types.ts';
 import { formatCount, formatUsd } from '../../../shared/base/format.ts';
 import { mayBeTooHigh } from '../../../shared/run/cost-bound.ts';
-import { fromEngine } from '../../lib/i18n/from-engine.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { Axis, LinePlot } from '../../ui/chart/parts.tsx';
 import { linePath, plotScales, scaleTo } from '../../ui/chart/scales.ts';
+import { formatPrice } from '../../ui/run-wording.ts';
 import { Section } from '../../ui/Section.tsx';
 
 const TITLE = t('Cost so far, by turn');
@@ -62,7 +62,7 @@ export function CostCurves({ comparison }: { comparison: Comparison }): JSX.Elem
               {side}
             </span>
             {!run.cost.complete && spentBy(curve) !== null && (mayBeTooHigh(run) ? '~' : '≥ ')}
-            {fromEngine(formatUsd(spentBy(curve)))}
+            {formatPrice(spentBy(curve))}
           </span>
         ))}
       </p>

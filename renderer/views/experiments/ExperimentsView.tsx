@@ -12,6 +12,7 @@ import { runCommand } from '../../state/commands.ts';
 import { selectExperiment } from '../../state/selection.ts';
 import { Button } from '../../ui/Button.tsx';
 import { ColumnHeads } from '../../ui/ColumnHeads.tsx';
+import { Select } from '../../ui/Field.tsx';
 import { Section } from '../../ui/Section.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/States.tsx';
 import { Curves } from './Curves.tsx';
@@ -51,18 +52,12 @@ export function ExperimentsView({ id }: { id: string }): JSX.Element {
           {t('Experiments')}
         </h1>
         {summary && (
-          <select
-            className="input"
+          <Select
             aria-label={t('Experiment')}
-            value={shown}
-            onChange={(event) => selectExperiment(event.target.value)}
-          >
-            {list.data?.map((each) => (
-              <option key={each.id} value={each.id}>
-                {optionOf(each)}
-              </option>
-            ))}
-          </select>
+            options={list.data?.map(optionOf) ?? []}
+            value={summary.id}
+            onChange={selectExperiment}
+          />
         )}
         {shown && start}
       </header>
@@ -95,9 +90,10 @@ export function ExperimentsView({ id }: { id: string }): JSX.Element {
   );
 }
 
-function optionOf({ name, models, startedAt, status }: ExperimentSummary): string {
+function optionOf({ id, name, models, startedAt, status }: ExperimentSummary): { value: string; label: string } {
   const when = new Date(startedAt).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' });
-  return [preview(name, 60), preview(models.join(', '), 50), when, fromEngine(STATUS_WORDS[status])].join(' · ');
+  const facts = [preview(name, 60), preview(models.join(', '), 50), when, fromEngine(STATUS_WORDS[status])];
+  return { value: id, label: facts.join(' · ') };
 }
 
 function Calibrations({ report }: { report: ExperimentReport }): JSX.Element | null {

@@ -1,12 +1,12 @@
 import type { JSX } from 'react';
-import { formatUsd } from '../../../shared/base/format.ts';
 import type { ExperimentReport } from '../../../shared/experiments/types.ts';
 import { armIndex, armLabel, formatValue } from '../../../shared/experiments/wording.ts';
-import { fromEngine, translated } from '../../lib/i18n/from-engine.ts';
+import { translated } from '../../lib/i18n/from-engine.ts';
 import { rich, t } from '../../lib/i18n/t.ts';
 import { selectRun } from '../../state/selection.ts';
 import { LinkButton } from '../../ui/Button.tsx';
 import { ColumnHeads } from '../../ui/ColumnHeads.tsx';
+import { formatPrice } from '../../ui/run-wording.ts';
 import { Section } from '../../ui/Section.tsx';
 import { STATUS_LABELS } from '../../ui/Status.tsx';
 import { ArmKey } from './ArmKey.tsx';
@@ -34,7 +34,7 @@ export function Trials({ report: { trials, arms, folder, spent } }: { report: Ex
                   {typeof values?.answers === 'number' ? formatValue(values.answers, 'share') : '–'}
                 </td>
                 <td className="num">{run ? turns : '–'}</td>
-                <td className="num">{run && turns > 0 ? fromEngine(formatUsd(usd)) : '–'}</td>
+                <td className="num">{run && turns > 0 ? formatPrice(usd) : '–'}</td>
               </tr>
             );
           })}

@@ -7,8 +7,8 @@ import { KIND_LABELS, scopeLabel } from '../../run/recall/labels.tsx';
 import { GLOBAL, showMemory } from '../../state/long-term-view.ts';
 import { toast } from '../../state/toast.ts';
 import { useDraft } from '../../state/useDraft.ts';
-import { SelectField, TextField } from '../../ui/Field.tsx';
-import { MemoryForm, RecordText } from './MemoryForm.tsx';
+import { SelectField, TextAreaField, TextField } from '../../ui/Field.tsx';
+import { MemoryForm } from './MemoryForm.tsx';
 
 const KINDS = WRITTEN_KINDS.map((value) => ({ value, label: KIND_LABELS[value] }));
 
@@ -31,45 +31,35 @@ export function AddDialog({ scope: shown }: { scope?: string }): JSX.Element {
 
   return (
     <MemoryForm title={t('Add a record')} verb={t('Add')} ready={text.trim() !== ''} draft={form} submit={add}>
-      <RecordText
-        text={text}
+      <TextAreaField
+        label={t('Text')}
+        rows={7}
+        value={text}
         hint={t('One fact, in the words that an agent would search for.')}
         onChange={(typed) => form.change({ text: typed, scope })}
       />
       <div className="field-row">
-        <SelectField<WrittenKind>
-          label={t('Kind')}
-          options={KINDS}
-          value={kind}
-          onChange={(chosen) => form.change({ kind: chosen })}
-        />
-        <ScopeField scope={scope} onChange={(chosen) => form.change({ scope: chosen })} />
+        <SelectField label={t('Kind')} options={KINDS} {...form.bind('kind')} />
+        <ScopeField {...form.bind('scope')} />
       </div>
-      <TextField
-        label={t('Source')}
-        placeholder={t('Optional')}
-        value={source}
-        onChange={(typed) => form.change({ source: typed })}
-      />
+      <TextField label={t('Source')} placeholder={t('Optional')} {...form.bind('source')} />
     </MemoryForm>
   );
 }
 
-export function ScopeField({
-  scope,
-  hint,
-  onChange,
-}: {
-  scope: string;
+interface ScopeFieldProps {
+  value: string;
   hint?: string;
   onChange(scope: string): void;
-}): JSX.Element {
-  const [first] = useState(scope);
+}
+
+export function ScopeField(field: ScopeFieldProps): JSX.Element {
+  const [first] = useState(field.value);
   const workspaces = useApi('GET /api/memory/workspaces', {}).data ?? [];
   const known = new Set([GLOBAL, first, ...workspaces]);
   const options = [...known].map((value) => ({
     value,
     label: value === GLOBAL ? t('Global: every workspace') : `${scopeLabel(value)} · ${value}`,
   }));
-  return <SelectField label={t('Scope')} hint={hint} options={options} value={scope} onChange={onChange} />;
+  return <SelectField label={t('Scope')} options={options} {...field} />;
 }

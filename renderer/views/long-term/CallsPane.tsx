@@ -33,7 +33,9 @@ export function CallsPane(): JSX.Element {
             <section className="fill-column lt-master" aria-label={t('Calls')}>
               <ul key={before} className="plain-list lt-rows">
                 {calls.map((call) => (
-                  <CallRow key={call.id} call={call} selected={call === selected} onSelect={() => setChosen(call.id)} />
+                  <Row key={call.id} selected={call === selected} onSelect={() => setChosen(call.id)}>
+                    <CallLines call={call} />
+                  </Row>
                 ))}
               </ul>
               {(calls.length === PAGE || before !== undefined) && (
@@ -67,20 +69,12 @@ function NoCalls(): JSX.Element {
   );
 }
 
-function CallRow({
-  call,
-  selected,
-  onSelect,
-}: {
-  call: ExternalCall;
-  selected: boolean;
-  onSelect(): void;
-}): JSX.Element {
+function CallLines({ call }: { call: ExternalCall }): JSX.Element {
   const subject = readableArguments(call.arguments)
     ?.map(([, value]) => value.replace(/[[\]"]/g, '').trim())
     .join(' · ');
   return (
-    <Row selected={selected} onSelect={onSelect}>
+    <>
       <span className="truncate">
         <code>{call.tool}</code> <span className="muted">{preview(subject ?? '', 200)}</span>
       </span>
@@ -93,7 +87,7 @@ function CallRow({
         <span className="num">{t('{tokens} tokens', { tokens: formatTokens(call.tokens) })}</span>
         <When time={call.time} short />
       </span>
-    </Row>
+    </>
   );
 }
 

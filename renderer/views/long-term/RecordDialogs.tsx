@@ -9,11 +9,11 @@ import { writeDraft } from '../../state/drafts.ts';
 import { changeView, GLOBAL, scopeOf, showMemory } from '../../state/long-term-view.ts';
 import { toast } from '../../state/toast.ts';
 import { useDraft } from '../../state/useDraft.ts';
-import { TextField } from '../../ui/Field.tsx';
+import { TextAreaField, TextField } from '../../ui/Field.tsx';
 import { Callout } from '../../ui/States.tsx';
 import { TextBlock } from '../../ui/TextBlock.tsx';
 import { ScopeField } from './AddDialog.tsx';
-import { MemoryForm, RecordText } from './MemoryForm.tsx';
+import { MemoryForm } from './MemoryForm.tsx';
 import { SLOWLY } from './refreshing.ts';
 
 export function EditDialog({ record }: { record: MemoryRecord }): JSX.Element {
@@ -40,8 +40,10 @@ export function EditDialog({ record }: { record: MemoryRecord }): JSX.Element {
           <TextBlock text={now} className="lt-text" />
         </Callout>
       )}
-      <RecordText
-        text={text}
+      <TextAreaField
+        label={t('Text')}
+        rows={7}
+        value={text}
         hint={file ? t('This also changes {file}.', { file }) : undefined}
         onChange={(typed) => form.change({ text: typed, base })}
       />
@@ -131,7 +133,7 @@ export function IngestDialog({ run }: { run: RunDigest }): JSX.Element {
   return (
     <MemoryForm title={t('Add this run to memory')} verb={t('Add')} submit={ingest}>
       <p>{t('Its findings and errors become records, with the files that it changed and the sources that it read.')}</p>
-      <ScopeField scope={scope} hint={t('Agents that work there can recall them.')} onChange={setScope} />
+      <ScopeField value={scope} hint={t('Agents that work there can recall them.')} onChange={setScope} />
     </MemoryForm>
   );
 }

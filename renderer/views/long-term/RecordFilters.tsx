@@ -8,11 +8,16 @@ import { KIND_LABELS, MODE_LABELS, scopeLabel } from '../../run/recall/labels.ts
 import { changeView, GLOBAL, type LongTermAddress, showRecord } from '../../state/long-term-view.ts';
 import { useRun } from '../../state/runs.ts';
 import { Button, LinkButton } from '../../ui/Button.tsx';
+import { Select } from '../../ui/Field.tsx';
 import { Callout } from '../../ui/States.tsx';
 import { Segmented } from '../../ui/Tabs.tsx';
 
 const TYPING_MS = 250;
 const MODES = SEARCH_MODES.map((value) => ({ value, label: MODE_LABELS[value] }));
+const KINDS = [
+  { value: '', label: t('Every kind') } as const,
+  ...RECORD_KINDS.map((value) => ({ value, label: KIND_LABELS[value] })),
+];
 /** A search covers the records that an agent can find, whoever wrote them. */
 const UNFILTERED: LongTermAddress = { forgotten: undefined, from: undefined, entity: undefined };
 
@@ -28,6 +33,14 @@ export function RecordFilters({ view, digest, indexed }: FiltersProps): JSX.Elem
   const workspaces = [...new Set([...known, view.scope ?? GLOBAL])].filter((scope) => scope !== GLOBAL);
   const ambiguous = (path: string): boolean =>
     workspaces.some((one) => one !== path && scopeLabel(one) === scopeLabel(path));
+  const scopes = [
+    { value: '', label: t('Every scope') },
+    { value: GLOBAL, label: t('Global only') },
+    ...workspaces.map((path) => ({
+      value: path,
+      label: t('{scope} and global', { scope: ambiguous(path) ? path : scopeLabel(path) }),
+    })),
+  ];
   return (
     <div className="stack lt-filters">
       <div>
@@ -40,33 +53,18 @@ export function RecordFilters({ view, digest, indexed }: FiltersProps): JSX.Elem
         />
       </div>
       <div>
-        <select
-          className="input"
+        <Select
           aria-label={t('Scope')}
+          options={scopes}
           value={view.scope ?? ''}
-          onChange={(event) => changeView({ scope: event.target.value })}
-        >
-          <option value="">{t('Every scope')}</option>
-          <option value={GLOBAL}>{t('Global only')}</option>
-          {workspaces.map((path) => (
-            <option key={path} value={path}>
-              {t('{scope} and global', { scope: ambiguous(path) ? path : scopeLabel(path) })}
-            </option>
-          ))}
-        </select>
-        <select
-          className="input"
+          onChange={(scope) => changeView({ scope })}
+        />
+        <Select
           aria-label={t('Kind')}
+          options={KINDS}
           value={view.kind ?? ''}
-          onChange={(event) => changeView({ kind: RECORD_KINDS.find((kind) => kind === event.target.value) })}
-        >
-          <option value="">{t('Every kind')}</option>
-          {RECORD_KINDS.map((kind) => (
-            <option key={kind} value={kind}>
-              {KIND_LABELS[kind]}
-            </option>
-          ))}
-        </select>
+          onChange={(kind) => changeView({ kind: kind || undefined })}
+        />
         <label className="flex-row lt-check muted">
           <input
             type="checkbox"

@@ -14,7 +14,7 @@ import { KIND_LABELS, scopeLabel, When, Who } from '../../run/recall/labels.tsx'
 import { openDialog } from '../../state/dialogs.ts';
 import { type LongTermAddress, scopeOf } from '../../state/long-term-view.ts';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { BareIconButton, Button } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { Facts } from '../../ui/Section.tsx';
@@ -79,17 +79,7 @@ function Details({ record }: { record: RecordDetail & { recalls: RecallEntry[] }
             >
               {forgotten ? t('Undo forgetting') : t('Forget')}
             </Button>
-            <Menu
-              trigger={
-                <Button
-                  variant="ghost"
-                  size="small"
-                  className="button-icon"
-                  icon={Ellipsis}
-                  aria-label={t('More for this record')}
-                />
-              }
-            >
+            <Menu trigger={<BareIconButton icon={Ellipsis} label={t('More for this record')} />}>
               <MenuItem icon={Link} disabled={forgotten} onSelect={() => openDialog(<LinkDialog id={id} />)}>
                 {t('Link to…')}
               </MenuItem>

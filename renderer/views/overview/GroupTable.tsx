@@ -1,14 +1,16 @@
 import { type JSX, useState } from 'react';
-import type { Dimension, OverviewGroup } from '../../../shared/analysis/overview/report.ts';
-import { TURN_ORDERS } from '../../../shared/analysis/overview/report.ts';
+import { type Dimension, type OverviewGroup, TURN_ORDERS } from '../../../shared/analysis/overview/report.ts';
 import { caveatsOf } from '../../../shared/analysis/overview/wording.ts';
 import { formatCount } from '../../../shared/base/format.ts';
 import { fromEngine } from '../../lib/i18n/from-engine.ts';
 import { t } from '../../lib/i18n/t.ts';
+import { LinkButton } from '../../ui/Button.tsx';
+import { ColumnHeads } from '../../ui/ColumnHeads.tsx';
 import { changeView, MEASURES, nameOf, type OverviewAddress } from './view.ts';
 
 /** On a screen this wide the tables stand side by side, and each has the whole height. */
 const AT_FIRST = matchMedia('(width >= 2400px)').matches ? 30 : 6;
+const FIGURES = [t('Runs'), t('Calls'), ...TURN_ORDERS.map((measure) => MEASURES[measure].heading)];
 const WORDING: Record<Dimension, { heading: string; name: string; showAll(count: number): string }> = {
   day: { heading: t('Day'), name: t('By day'), showAll: (count) => t('Show all {count, number} days', { count }) },
   model: {
@@ -36,16 +38,7 @@ export function GroupTable({
   return (
     <section className="overview-table">
       <table aria-label={WORDING[by].name}>
-        <thead>
-          <tr>
-            <th scope="col">{WORDING[by].heading}</th>
-            {[t('Runs'), t('Calls'), ...TURN_ORDERS.map((measure) => MEASURES[measure].heading)].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <ColumnHeads names={[WORDING[by].heading, ...FIGURES]} />
         <tbody>
           {(all ? groups : groups.slice(0, AT_FIRST)).map((group) => (
             <GroupRow key={group.key} by={by} group={group} view={view} />
@@ -53,9 +46,9 @@ export function GroupTable({
         </tbody>
       </table>
       {groups.length > AT_FIRST && (
-        <button type="button" className="link" onClick={() => setAll(!all)}>
+        <LinkButton onClick={() => setAll(!all)}>
           {all ? t('Show fewer') : WORDING[by].showAll(groups.length)}
-        </button>
+        </LinkButton>
       )}
     </section>
   );

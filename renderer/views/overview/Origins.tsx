@@ -18,6 +18,7 @@ import { t } from '../../lib/i18n/t.ts';
 import { originColor } from '../../lib/theme/colors.ts';
 import { GROUPING_LABELS, groupName } from '../../run/profile/wording.ts';
 import { selectPaneIn } from '../../state/selection.ts';
+import { LinkButton } from '../../ui/Button.tsx';
 import { projectName } from '../../ui/run-wording.ts';
 import { InlineProblem } from '../../ui/States.tsx';
 import { Segmented } from '../../ui/Tabs.tsx';
@@ -62,18 +63,12 @@ export function Origins({ view, ledger, days }: OriginsProps): JSX.Element {
         <div className="overview-table">
           <Table sums={sums} by={view.grouping} />
           {sums[view.grouping].more && top < MOST_ORIGIN_ROWS && (
-            <button
-              type="button"
-              className="link"
-              onClick={() => setTop(Math.min(MOST_ORIGIN_ROWS, Math.max(top * 2, top + MORE_AT_ONCE)))}
-            >
+            <LinkButton onClick={() => setTop(Math.min(MOST_ORIGIN_ROWS, Math.max(top * 2, top + MORE_AT_ONCE)))}>
               {t('Show more')}
-            </button>
+            </LinkButton>
           )}
           {sums[view.grouping].rows.length > AT_FIRST && (
-            <button type="button" className="link" onClick={() => setTop(AT_FIRST)}>
-              {t('Show fewer')}
-            </button>
+            <LinkButton onClick={() => setTop(AT_FIRST)}>{t('Show fewer')}</LinkButton>
           )}
         </div>
       ) : (

@@ -1,7 +1,6 @@
 import { ChartColumn } from 'lucide-react';
 import type { JSX } from 'react';
-import type { Breakdown } from '../../../shared/analysis/overview/report.ts';
-import { TURN_ORDERS } from '../../../shared/analysis/overview/report.ts';
+import { type Breakdown, TURN_ORDERS } from '../../../shared/analysis/overview/report.ts';
 import { caveatsOf } from '../../../shared/analysis/overview/wording.ts';
 import { formatTokens } from '../../../shared/base/format.ts';
 import { promptTokens } from '../../../shared/events/usage.ts';
