@@ -5,8 +5,6 @@ import type { ImportParts, ReadOptions } from './import-pass.ts';
 import { runImport } from './run-import.ts';
 import { BatchWriter } from './writer/batch-writer.ts';
 
-export type { ReadOptions };
-
 /** Reads and writes on the calling thread, which it blocks. The window and the command use `importPaths` instead. */
 export class Importer {
   private readonly parts: ImportParts & { sink: BatchWriter };

@@ -2,16 +2,13 @@ import type { ForeignOrigin } from '../../shared/events/sources.ts';
 import { allowBack } from '../store/sessions/deleted-sessions.ts';
 import type { Store } from '../store/store.ts';
 import type { LiveWriter } from './contract/format.ts';
-import { Clock, type Via } from './join/sighting.ts';
+import { Clock } from './join/sighting.ts';
 import { runIdOf } from './writer/run-id.ts';
 import { StepWriter } from './writer/step-writer.ts';
 
-/** `origin` is that of a run whose facts name no client; `via` says how its steps rank against other sources'. */
-export function openLiveWriter(
-  store: Store,
-  origin: ForeignOrigin,
-  via: Exclude<Via, 'log' | 'kept'> = origin.source === 'proxy' ? 'proxy' : 'otlp',
-): LiveWriter {
+/** `origin` is that of a run whose facts name no client. */
+export function openLiveWriter(store: Store, origin: ForeignOrigin): LiveWriter {
+  const via = origin.source === 'proxy' ? 'proxy' : 'otlp';
   const writer = new StepWriter(store);
   const clock = new Clock(true);
   const ids = new Map<string, string>();

@@ -1,10 +1,10 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
-import { importRunFile } from '../../electron/importers/run-file/import-run-file.ts';
 import { Store } from '../../electron/store/store.ts';
 import { type App, expect, test } from '../support/app.ts';
 import { accessibilityFaults } from '../support/axe.ts';
+import { importRunFile } from '../support/run-files.ts';
 import { calls, scriptedRun } from '../support/scripted-run.ts';
 
 const PLAN = '# Plan\n\n## Goal\nPrice the ferry.\n\n- [ ] Read the offer\n- [ ] Add it up\n';

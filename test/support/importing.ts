@@ -1,7 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { Importer, type ReadOptions } from '../../electron/importers/importer.ts';
+import type { ReadOptions } from '../../electron/importers/import-pass.ts';
+import { Importer } from '../../electron/importers/importer.ts';
 import { Store } from '../../electron/store/store.ts';
 import { tempFolder, writeFiles } from './folders.ts';
 

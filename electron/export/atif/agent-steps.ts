@@ -4,6 +4,7 @@ import type { IgnoredBy } from '../../../shared/events/handlers.ts';
 import { outcomeOf } from '../../../shared/run/approval.ts';
 import { replyText } from '../../../shared/run/projection/rows.ts';
 import { billOf } from '../../../shared/run/projection/run-digest.ts';
+import { attempt } from '../../importers/formats/common/attempt.ts';
 import { isObject, type JsonObject, parseJson } from '../../platform/json.ts';
 import { metricsOf } from './metrics.ts';
 
@@ -219,11 +220,7 @@ function agentFields(turn: Turn, copied: boolean): JsonObject {
 
 /** ATIF wants an object, which free text and malformed JSON are not. */
 function argumentFields(text: string): JsonObject {
-  try {
-    const value = parseJson(text);
-    if (isObject(value)) return { arguments: value };
-  } catch {
-    // Kept as text below.
-  }
+  const value = attempt(() => parseJson(text));
+  if (isObject(value)) return { arguments: value };
   return { arguments: text ? { input: text } : {}, extra: { raw_arguments: text } };
 }

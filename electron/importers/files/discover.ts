@@ -9,6 +9,7 @@ import { parseJson } from '../../platform/json.ts';
 import { fileRecord } from '../../store/sessions/source-files.ts';
 import type { Store } from '../../store/store.ts';
 import { type FileHead, type Format, SQLITE_MARK } from '../contract/format.ts';
+import { attempt } from '../formats/common/attempt.ts';
 import { type LogFile, withTextFile } from '../formats/common/text-file.ts';
 import { asLookAlike } from '../formats/look-alikes.ts';
 import { FORMATS } from '../formats/registry.ts';
@@ -168,12 +169,9 @@ function headOf(path: string, text: string): FileHead {
 }
 
 function recordIn(line: string): unknown[] {
-  try {
-    return /^[[{]/.test(line) ? [parseJson(line)] : [];
-  } catch {
-    // Reading the file reports a damaged line.
-    return [];
-  }
+  const record = /^[[{]/.test(line) && attempt(() => parseJson(line));
+  // Reading the file reports a damaged line.
+  return record ? [record] : [];
 }
 
 /** Names a file that is compressed in a way that is not read, by its first bytes. */

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { allowBack, staysDeleted } from '../../store/sessions/deleted-sessions.ts';
 import { fileRecord, filesOfRun, filesReadBefore, forgetFilesOfRun } from '../../store/sessions/source-files.ts';
 import type { Store } from '../../store/store.ts';
+import { attempt } from '../formats/common/attempt.ts';
 import { withTextFile } from '../formats/common/text-file.ts';
 import { FORMATS } from '../formats/registry.ts';
 import { continues } from './file-reading.ts';
@@ -19,11 +20,7 @@ export function outdatedFiles({ db }: Store): string[] {
 export function hasAllFiles({ db }: Store, id: string): boolean {
   return filesOfRun(db, id).every((path) => {
     const record = fileRecord(db, path);
-    try {
-      return withTextFile(path, (file) => !record || continues(file, record));
-    } catch {
-      return false;
-    }
+    return attempt(() => withTextFile(path, (file) => !record || continues(file, record)));
   });
 }
 

@@ -57,7 +57,7 @@ function gapBetween(a: Attempt, b: Attempt): number {
   return a.time && b.time ? Math.max(0, a.time - end(b), b.time - end(a)) : 0;
 }
 
-function promptOf({ usage }: Step<'model_call'>): number | null {
+export function promptOf({ usage }: Pick<Step<'model_call'>, 'usage'>): number | null {
   const { input = null, cacheRead = null, cacheWrite = null } = usage;
   return promptTokens({ ...NO_TOKENS, input, cacheRead, cacheWrite });
 }

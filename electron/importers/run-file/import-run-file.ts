@@ -21,12 +21,6 @@ import { readRunFile } from './read-run-file.ts';
 const SAFE_ID = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 const EVENTS_PER_WRITE = 50;
 
-export interface ImportedRunFile {
-  run: StoredRun;
-  /** False where the store already held all of it. */
-  added: boolean;
-}
-
 /** A run file that has been checked, and the run that it is or would become. */
 export interface CheckedRunFile {
   id: string;
@@ -39,12 +33,6 @@ interface Source {
   name: string;
   digest: string;
   header: RunFileHeader;
-}
-
-export async function importRunFile(store: Store, path: string, name = path): Promise<ImportedRunFile> {
-  const checked = await checkRunFile(store, path, name);
-  const added = await checked.write();
-  return { run: store.run(checked.id), added };
 }
 
 /** Reads the whole file, and writes nothing. A refusal calls the file `name`. */

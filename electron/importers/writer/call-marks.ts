@@ -1,7 +1,7 @@
-import { NO_TOKENS, promptTokens } from '../../../shared/events/usage.ts';
 import type { Step } from '../contract/steps.ts';
 import { replyDigest } from '../contract/wire.ts';
 import { VIA } from '../join/sighting.ts';
+import { promptOf } from '../join/twins.ts';
 import type { SessionState } from './session-state.ts';
 
 /** A log stamps a call as it is sent, or as its reply comes. */
@@ -31,12 +31,11 @@ export function marksOf(call: Step, state: SessionState): string[] {
 
 /** Its counts, and when it was under way. A log's call has the span that holds its time, and a recorded one each that it lasted into. */
 function countMarks({ usage, time, durationMs }: Counted, isRecorded: boolean): string[] {
-  const { input = null, cacheRead = null, cacheWrite = null, output } = usage;
-  const prompt = promptTokens({ ...NO_TOKENS, input, cacheRead, cacheWrite });
-  if (!prompt || !output || !time) return [];
+  const prompt = promptOf({ usage });
+  if (!prompt || !usage.output || !time) return [];
   const [from, to] = isRecorded ? [time - SLACK_MS, time + (durationMs ?? 0) + SLACK_MS] : [time, time];
   const [first, last] = [Math.floor(from / SPAN_MS), Math.floor(to / SPAN_MS)];
-  return Array.from({ length: last - first + 1 }, (_, at) => `${prompt} ${output} ${first + at}`);
+  return Array.from({ length: last - first + 1 }, (_, at) => `${prompt} ${usage.output} ${first + at}`);
 }
 
 /** A log may add up the counts of side calls. A stored step comes without its blocks, and has its marks already. */

@@ -1,6 +1,5 @@
 import { changedLines, hunksBetween } from '../../../shared/base/text/hunks.ts';
 import { MAIN_AGENT } from '../../../shared/events/sources.ts';
-import { MEMORY_FILE_NAMES } from '../../../shared/memory/memory-files.ts';
 import type { RunJournal } from './run-journal.ts';
 import type { WaitingEdit } from './run-state.ts';
 
@@ -36,10 +35,6 @@ export function noteShown({ state, agentId }: RunJournal, text: string, about: s
     edit.isShown = true;
     return [edit.seq];
   });
-}
-
-export function noteRecited(journal: RunJournal, text: string): number[] {
-  return noteShown(journal, text, MEMORY_FILE_NAMES.plan);
 }
 
 /** The edits that the agent's next call is the first to carry. */

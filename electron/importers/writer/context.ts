@@ -1,7 +1,8 @@
 import { saidOf } from '../../../shared/base/messages.ts';
 import type { RecitationForm } from '../../../shared/events/events.ts';
+import { MEMORY_FILE_NAMES } from '../../../shared/memory/memory-files.ts';
 import type { Step } from '../contract/steps.ts';
-import { noteRecited } from './carried-edits.ts';
+import { noteShown } from './carried-edits.ts';
 import { noteRecitation } from './recited.ts';
 import type { RunJournal } from './run-journal.ts';
 
@@ -34,7 +35,7 @@ export function recordContext(journal: RunJournal, step: Step<'context'>, return
     lines,
     tokens: roughTokens(text),
     form,
-    carries: noteRecited(journal, text),
+    carries: noteShown(journal, text, MEMORY_FILE_NAMES.plan),
   });
 }
 

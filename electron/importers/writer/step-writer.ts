@@ -1,10 +1,13 @@
 import { type Lock, runLockName } from '../../store/locks.ts';
-import { staysDeleted } from '../../store/sessions/deleted-sessions.ts';
-import { unsettledSessions } from '../../store/sessions/session-tables.ts';
+import { allowBack, heirOf, staysDeleted } from '../../store/sessions/deleted-sessions.ts';
+import { pinnedBookmarks } from '../../store/sessions/pinned-bookmarks.ts';
+import { SessionTables, unsettledSessions } from '../../store/sessions/session-tables.ts';
 import type { Store } from '../../store/store.ts';
+import type { StoredRun } from '../../store/stored-run.ts';
+import { handOverBookmarks } from './bookmark-pins.ts';
 import type { Delivery } from './delivery.ts';
-import { dropEmptied } from './emptied-runs.ts';
 import { PriceBook } from './models.ts';
+import type { SessionState } from './session-state.ts';
 import { SessionUpdate } from './session-update.ts';
 
 /** Joins what sources deliver into runs. A run that it holds shows as running; any other ends as its last steps say. */
@@ -68,13 +71,12 @@ export class StepWriter {
     if (lock) this.announce(runId);
   }
 
-  /** Lets go of runs whose logs were not read to the end, so that they show as interrupted. Returns their ids. */
-  abandon(): string[] {
+  /** Lets go of runs whose logs were not read to the end, so that they show as interrupted. */
+  abandon(): void {
     const locks = [...this.locks];
     this.locks.clear();
     for (const [, lock] of locks) lock.release();
     for (const [runId] of locks) this.announce(runId);
-    return locks.map(([runId]) => runId);
   }
 
   close(): void {
@@ -97,4 +99,16 @@ export class StepWriter {
 export function deleteRun(store: Store, id: string): void {
   store.delete(id);
   new StepWriter(store).settle();
+}
+
+/** Removes a run that has no step left. What the person added goes to the run that has its steps, or else it stays. */
+function dropEmptied(store: Store, run: StoredRun): void {
+  const { db } = store;
+  const key = run.lineage.run;
+  const heir = store.find(heirOf(db, run.id) ?? '');
+  if (!heir && (run.digest().title || pinnedBookmarks(db, key).length > 0)) return;
+  const { firstCall = null }: SessionState = JSON.parse(new SessionTables(db, key).row()?.state ?? '{}');
+  if (heir) db.write(() => handOverBookmarks(db, run, heir, firstCall));
+  store.delete(run.id);
+  allowBack(db, run.id);
 }

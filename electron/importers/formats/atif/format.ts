@@ -1,18 +1,16 @@
 import { basename } from 'node:path';
 import { UserError } from '../../../../shared/base/errors.ts';
 import { msg, worded } from '../../../../shared/base/messages.ts';
-import type { EndStatus } from '../../../../shared/events/events.ts';
 import { asObject, asText } from '../../../platform/json.ts';
 import type { DocumentFormat, FileHead, ReadContext, RunFacts, StepData } from '../../contract/format.ts';
 import { contentText, textBetween } from '../common/content.ts';
+import { isEndStatus } from '../common/endings.ts';
 import { asNumber } from '../common/figures.ts';
 import { digest } from '../common/keys.ts';
 import { toolSchemas } from '../common/tool-schemas.ts';
 import { isTrajectory, Links, type Trajectory, trajectoryOf } from './links.ts';
 import { finalMetrics, stepUsage } from './metrics.ts';
 import { readAgent, systemStep } from './trajectory.ts';
-
-const END_STATUSES = new Set<unknown>(['finished', 'stopped', 'failed', 'stuck', 'over_budget'] satisfies EndStatus[]);
 
 export const atif: DocumentFormat = {
   source: 'atif',
@@ -67,7 +65,7 @@ function endingOf({ json, steps }: Trajectory): StepData['ending'] | null {
   const { ending } = asObject(json.extra);
   if (ending !== undefined) {
     const { status, message } = asObject(ending);
-    return END_STATUSES.has(status) ? { status: status as EndStatus, message: asText(message) ?? '' } : null;
+    return isEndStatus(status) ? { status, message: asText(message) ?? '' } : null;
   }
   const step = steps.at(-1);
   if (!json.final_metrics || json.continued_trajectory_ref || step?.source !== 'agent' || !step.observation)

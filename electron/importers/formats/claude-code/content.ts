@@ -14,11 +14,6 @@ const COUNTS = ['input_tokens', 'cache_read_input_tokens', 'cache_creation_input
 
 export const stopOf = (reason: unknown): StopReason | undefined => STOPS.get(reason);
 
-/** A message's content is a list of blocks, or just its text. */
-export function blocksIn(content: unknown): unknown[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : asArray(content);
-}
-
 export function replyBlockOf(value: unknown): ReplyBlock {
   const { type, text, thinking, id, name, input } = asObject(value);
   if (type === 'text' && typeof text === 'string') return { type, text };

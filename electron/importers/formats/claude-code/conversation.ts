@@ -8,9 +8,11 @@ import { asCount, asObject, asText, asTime, isObject, type JsonObject, jsonText 
 import { billingIn, countsIn } from '../../../providers/anthropic/billing.ts';
 import type { ReadContext } from '../../contract/format.ts';
 import type { Step, StepHeader } from '../../contract/steps.ts';
+import { blocksIn } from '../common/content.ts';
+import { stopped } from '../common/endings.ts';
 import { messagesApart } from '../common/hook-messages.ts';
 import { type CallKeys, type CallKeysState, originalOf } from './call-keys.ts';
-import { badCountIn, blocksIn, replyBlockOf, stopOf, textOfBlock, textOfContent } from './content.ts';
+import { badCountIn, replyBlockOf, stopOf, textOfBlock, textOfContent } from './content.ts';
 import { readAttachment, readUserText, senderOf } from './injected.ts';
 import { RequestLog } from './requests.ts';
 import { Rewinds, type RewindsState } from './rewinds.ts';
@@ -257,9 +259,7 @@ export class ClaudeConversation {
       const part = { ...at, key: `${at.key} ${index}` };
       if (text.startsWith(INTERRUPTED)) {
         this.inject(part, 'Interrupted', text);
-        this.context.step(
-          worded({ type: 'ending', ...part, status: 'stopped', message: msg`The person interrupted it.` }),
-        );
+        this.context.step(stopped(part));
       } else if (label === null && sender === null) typed.push(text);
       else if (text) this.inject(part, label ?? sender ?? '', text);
     }

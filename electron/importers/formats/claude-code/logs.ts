@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import type { ClientLogs } from '../../contract/logs.ts';
+import { attempt } from '../common/attempt.ts';
 import { filesUnderSession } from './session-files.ts';
 import { AGENT_FILE } from './subagents.ts';
 
@@ -26,10 +27,6 @@ export const claudeCodeLogs: ClientLogs = {
 };
 
 function readableUnder(path: string): string[] {
-  try {
-    return filesUnderSession(path);
-  } catch {
-    // Reading the session reports it, and the project's other sessions are still listed.
-    return [];
-  }
+  // Reading the session reports a fault, and the project's other sessions are still listed.
+  return attempt(() => filesUnderSession(path)) ?? [];
 }

@@ -21,7 +21,7 @@ import { hasContent, textOfContent } from './content.ts';
 import { ClaudeConversation, type ClaudeConversationState } from './conversation.ts';
 import { readUserText } from './injected.ts';
 import { SessionFacts, type SessionFactsState } from './session-facts.ts';
-import { openingReply } from './session-opening.ts';
+import { openingReply } from './session-files.ts';
 import { MODEL_CALLS, SideCalls, type SideCallsState } from './side-calls.ts';
 import { ownAgent, type SubagentState, Subagents } from './subagents.ts';
 

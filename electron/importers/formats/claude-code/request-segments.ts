@@ -3,7 +3,8 @@ import { findHookText, isHookText } from '../../../../shared/plan/hook-text.ts';
 import { asArray, asObject, asText, type JsonObject, jsonText } from '../../../platform/json.ts';
 import { SETUP } from '../../../providers/body.ts';
 import type { StepName } from '../../contract/steps.ts';
-import { blocksIn, nameOfFile } from './content.ts';
+import { blocksIn } from '../common/content.ts';
+import { nameOfFile } from './content.ts';
 
 /** Joined, the texts are JSON. A part keeps its text while the cache's breakpoints move around it. */
 export interface Segments {

@@ -12,7 +12,7 @@ import {
   jsonText,
 } from '../../../platform/json.ts';
 import type { ExactRequest, StepName } from '../../contract/steps.ts';
-import { blocksIn } from './content.ts';
+import { blocksIn } from '../common/content.ts';
 import { withoutReminderTags } from './injected.ts';
 import {
   type CacheMarkers,

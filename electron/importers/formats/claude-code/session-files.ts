@@ -1,6 +1,8 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { LIMITS, MEGABYTE } from '../../../../shared/base/limits.ts';
+import { asObject, type JsonObject } from '../../../platform/json.ts';
+import { parseLoosely } from '../../../providers/http/exchange.ts';
 import type { RunFacts } from '../../contract/steps.ts';
 import { withTextFile } from '../common/text-file.ts';
 import { AGENT_FILE } from './subagents.ts';
@@ -39,28 +41,43 @@ export function sessionOf(path: string): RunFacts {
   return { key: isOwn ? name : session, part: false };
 }
 
+/** The first line of the first reply in the transcript that a subagent's file belongs to, where that is there. */
+export function openingReply(path: string, session: string): JsonObject | undefined {
+  const folder = /^(.*)[\\/]subagents[\\/]/.exec(path)?.[1];
+  const transcript = `${folder ?? join(dirname(path), basename(session))}.jsonl`;
+  if (!existsSync(transcript)) return undefined;
+  const text = firstLine(transcript, LIMITS.lineBytes, (line) => {
+    const { type, message } = asObject(line.includes('"assistant"') && parseLoosely(line));
+    return type === 'assistant' && asObject(message).model !== '<synthetic>';
+  });
+  return text ? asObject(parseLoosely(text)) : undefined;
+}
+
 function isNamedAsPart(name: string): boolean {
   return AGENT_FILE.test(name) || SIDE_FILE.test(name);
 }
 
 /** The first lines may have no id. */
 function openingOf(path: string): { session?: string; isSidechain: boolean } {
-  return withTextFile(path, (file) => {
-    for (const { text, end } of file.lines(0)) {
-      const session = text && SESSION_ID.exec(text)?.[1];
-      if (session) return { session, isSidechain: /"isSidechain"\s*:\s*true/.test(text) && /"agentId"\s*:/.test(text) };
-      if (end > LIMITS.lineBytes) break;
-    }
-    return { isSidechain: false };
-  });
+  const text = firstLine(path, LIMITS.lineBytes, (line) => SESSION_ID.test(line)) ?? '';
+  return {
+    session: SESSION_ID.exec(text)?.[1],
+    isSidechain: /"isSidechain"\s*:\s*true/.test(text) && /"agentId"\s*:/.test(text),
+  };
 }
 
 function holdsSession(path: string, id: string): boolean {
+  const isOfIt = (line: string): boolean => line.includes(`"${id}"`) && SESSION_ID.exec(line)?.[1] === id;
+  return firstLine(path, LONGEST_COPIED_HISTORY, isOfIt) !== undefined;
+}
+
+/** The search ends with the line that reaches past `bytes`. */
+function firstLine(path: string, bytes: number, fits: (line: string) => boolean): string | undefined {
   return withTextFile(path, (file) => {
     for (const { text, end } of file.lines(0)) {
-      if (text?.includes(`"${id}"`) && SESSION_ID.exec(text)?.[1] === id) return true;
-      if (end > LONGEST_COPIED_HISTORY) break;
+      if (text && fits(text)) return text;
+      if (end > bytes) break;
     }
-    return false;
+    return undefined;
   });
 }

@@ -1,7 +1,7 @@
 import type { ModelFailure } from '../../../../shared/events/conversation.ts';
 import { asCount, asObject, asText } from '../../../platform/json.ts';
 import type { StepData } from '../../contract/format.ts';
-import { objectIn } from './outputs.ts';
+import { objectIn } from '../common/attempt.ts';
 
 const KINDS = new Map<unknown, ModelFailure['kind']>([
   ['usage_limit_exceeded', 'quota'],
@@ -14,7 +14,7 @@ const KINDS = new Map<unknown, ModelFailure['kind']>([
 export function failureOf(error: unknown): StepData['model_error']['failure'] {
   const { message: given, codex_error_info: info } = asObject(error);
   const text = asText(given) || asText(error) || 'Codex recorded an error without a message.';
-  const answer = asObject(objectIn(text).error);
+  const answer = asObject(objectIn(text)?.error);
   const status =
     asCount(asObject(Object.values(asObject(info))[0]).http_status_code) ??
     asCount(Number(/\b(?:unexpected status|last status:) (\d{3})\b/.exec(text)?.[1]));

@@ -1,5 +1,6 @@
-import { asObject, type JsonObject, parseJson } from '../../../platform/json.ts';
+import { asObject } from '../../../platform/json.ts';
 import type { StepData } from '../../contract/format.ts';
+import { objectIn } from '../common/attempt.ts';
 import { commandResult, contentText } from '../common/content.ts';
 import { fromSeconds } from '../common/figures.ts';
 
@@ -24,18 +25,9 @@ export function toolOutput(output: unknown): Result {
   return { text, outcome: failed ? 'error' : 'ok' };
 }
 
-/** Empty for any other text. */
-export function objectIn(text: string): JsonObject {
-  try {
-    return text.startsWith('{') ? asObject(parseJson(text)) : {};
-  } catch {
-    return {};
-  }
-}
-
 function fromEnvelope(text: string): Result | null {
   if (!text.startsWith('{') || !text.includes('"exit_code"')) return null;
-  const { output, metadata, ...rest } = objectIn(text);
+  const { output, metadata, ...rest } = objectIn(text) ?? {};
   const { exit_code: code, duration_seconds: seconds = rest.wall_time_seconds } = asObject(metadata ?? rest);
   if (typeof output !== 'string' || typeof code !== 'number') return null;
   return { ...commandResult(output, code), ...(seconds !== undefined && { durationMs: fromSeconds(seconds) }) };

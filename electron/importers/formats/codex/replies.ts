@@ -4,9 +4,9 @@ import type { Usage } from '../../../../shared/events/usage.ts';
 import { UNCOUNTED_REPLY } from '../../../../shared/run/projection/missing-calls.ts';
 import { asObject } from '../../../platform/json.ts';
 import type { ReadContext, Step, StepData } from '../../contract/format.ts';
+import { objectIn } from '../common/attempt.ts';
 import { contentText } from '../common/content.ts';
 import { digest } from '../common/keys.ts';
-import { objectIn } from './outputs.ts';
 
 /** What a call's count tells of it. */
 export type CountedReply = {
@@ -19,14 +19,10 @@ export type CountedReply = {
 };
 
 /** A reply whose lines are still arriving. */
-interface OpenReply {
+interface OpenReply extends Omit<CountedReply, 'key' | 'usage'> {
   /** Set once it has its count. */
   key: string | null;
   usage: Partial<Usage>;
-  model: string | null;
-  responseId?: string;
-  tier?: string;
-  seller?: string;
   time: number | null;
   blocks: ReplyBlock[];
   /** Its tool calls, their results, and whatever came among them. */
@@ -69,12 +65,9 @@ export class CodexReplies {
     const { open } = this.state;
     if (open?.answered && open.usage.output === undefined) this.close();
     const reply = this.current(model, time);
-    if (block.type !== 'tool_call') {
-      reply.blocks.push(block);
-      return;
-    }
-    const { id: callId, name, arguments: args } = block;
     reply.blocks.push(block);
+    if (block.type !== 'tool_call') return;
+    const { id: callId, name, arguments: args } = block;
     const { toolIds = [] } = this.state;
     const others = toolIds.filter(([id]) => id !== callId).slice(-RECENT_TOOLS);
     this.state.toolIds = [...others, [callId, this.usesOf(callId) + 1]];
@@ -178,5 +171,5 @@ function isImage(block: ReplyBlock): boolean {
 /** Opening a page, or finding text in one, is not charged for. */
 function isWebSearch(block: ReplyBlock): boolean {
   if (block.type !== 'other' || block.kind !== 'web_search_call') return false;
-  return (asObject(objectIn(block.json).action).type ?? 'search') === 'search';
+  return (asObject(objectIn(block.json)?.action).type ?? 'search') === 'search';
 }

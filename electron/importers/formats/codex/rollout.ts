@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { msg, worded } from '../../../../shared/base/messages.ts';
 import { asArray, asCount, asObject, asText, type JsonObject, jsonText } from '../../../platform/json.ts';
 import type { LineReader, ReadContext, RunFacts, Step, StepData } from '../../contract/format.ts';
+import { objectIn } from '../common/attempt.ts';
 import { contentText, textBetween } from '../common/content.ts';
 import { asMoment } from '../common/figures.ts';
 import { messagesApart } from '../common/hook-messages.ts';
@@ -10,7 +11,7 @@ import { Calls, type CallsState } from './calls.ts';
 import { failureOf } from './failure.ts';
 import { readInput } from './input.ts';
 import { agentMessageText, replyBlock, toolsIn } from './items.ts';
-import { objectIn, toolOutput } from './outputs.ts';
+import { toolOutput } from './outputs.ts';
 import { CodexReplies, type RepliesState } from './replies.ts';
 import { SPAWN_TOOL, type Spawn, spawnIn, spawnOf } from './spawns.ts';
 import { isOwnTask, type Thread, threadOf } from './thread.ts';
@@ -246,7 +247,7 @@ export class Rollout implements LineReader<RolloutState> {
   private addResult(call: string, result: Omit<StepData['tool_result'], 'call'>): void {
     const { state } = this;
     if (state.running.some(([id, name]) => id === call && SPAWN_TOOL.test(name))) {
-      const { agent_id: thread, nickname } = objectIn(result.text);
+      const { agent_id: thread, nickname } = objectIn(result.text) ?? {};
       this.addSpawn(spawnOf(thread, call, nickname));
     }
     state.running = state.running.filter(([id]) => id !== call);

@@ -1,5 +1,5 @@
 import type { ReplyBlock } from '../../../../shared/events/conversation.ts';
-import { asObject, asText, jsonText } from '../../../platform/json.ts';
+import { asArray, asObject, asText, jsonText } from '../../../platform/json.ts';
 
 /** A message as text, whether it is a string or a list of parts. Media are named, and never loaded. */
 export function contentText(content: unknown): string {
@@ -13,6 +13,11 @@ export function contentText(content: unknown): string {
   if (!medium) return jsonText(content);
   const name = asText(asObject(part.source).path) ?? asText(asObject(part.image_file ?? part.image).file_id);
   return name ? `[${medium}: ${name}]` : `[${medium}]`;
+}
+
+/** A message's content is a list of blocks, or just its text. */
+export function blocksIn(content: unknown): unknown[] {
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : asArray(content);
 }
 
 function joinLines(texts: string[]): string {

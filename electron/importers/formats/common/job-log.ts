@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
-import { asObject, type JsonObject, parseJson } from '../../../platform/json.ts';
+import type { JsonObject } from '../../../platform/json.ts';
 import type { FileHead } from '../../contract/format.ts';
+import { objectIn } from './attempt.ts';
 
 // What a client prints as JSON is saved along with its error stream, and often by a CI service.
 
@@ -16,15 +17,15 @@ export function isNamedLikeLog(path: string): boolean {
 /** Whether the file has an event that `isOwn` knows. Only lines that match `hint` are parsed. */
 export function printsEvent({ path, text }: FileHead, hint: RegExp, isOwn: (event: JsonObject) => boolean): boolean {
   const lines = text.trimStart().split('\n', isNamedLikeLog(path) ? undefined : 1);
-  return lines.some((line) => hint.test(line) && isOwn(eventIn(withoutStamp(line)) ?? {}));
+  return lines.some((line) => hint.test(line) && isOwn(objectIn(withoutStamp(line)) ?? {}));
 }
 
 /** Gives `record` the event in a line that is not JSON as it stands. False for a broken event, which is damage. */
 export function readPrinted(line: string, record: (event: JsonObject, text: string) => void): boolean {
   const text = withoutStamp(line);
-  const event = eventIn(text);
+  const event = objectIn(text);
   if (event) record(event, text);
-  return event !== null || !text.startsWith('{"');
+  return event !== undefined || !text.startsWith('{"');
 }
 
 export function stampOf(line: string): number | null {
@@ -33,12 +34,4 @@ export function stampOf(line: string): number | null {
 
 function withoutStamp(line: string): string {
   return line.replace(STAMP, '').trim();
-}
-
-function eventIn(text: string): JsonObject | null {
-  try {
-    return text.startsWith('{') ? asObject(parseJson(text)) : null;
-  } catch {
-    return null;
-  }
 }

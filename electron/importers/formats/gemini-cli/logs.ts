@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { ClientLogs } from '../../contract/logs.ts';
+import { attempt } from '../common/attempt.ts';
 
 /** It ends with the start of the session's id. */
 const SESSION_FILE = /^session-.*?(.{1,8})\.jsonl?$/;
@@ -47,12 +48,8 @@ function subagentsIn(chats: string, folders: Iterable<string>, session: string):
 }
 
 function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    // The run then says that it lacks a subagent's calls.
-    return [];
-  }
+  // Where it cannot be read, the run says that it lacks a subagent's calls.
+  return attempt(() => readdirSync(folder)) ?? [];
 }
 
 function shortIdOf(name: string): string {

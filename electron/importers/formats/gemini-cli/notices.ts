@@ -1,5 +1,5 @@
-import { msg, worded } from '../../../../shared/base/messages.ts';
 import type { Step } from '../../contract/format.ts';
+import { stopped } from '../common/endings.ts';
 
 const STATUS = /(?:"code":\s*|status:? |^)([45]\d\d)\b/i;
 const STATUS_NAMES: [RegExp, number][] = [
@@ -15,8 +15,7 @@ export const COMPACTED = /^Context compressed from|A compressed context will be 
 
 /** Notices are for the person, and never reach the model. Only those that say how a request ended give a step. */
 export function stepOfNotice(text: string, at: Pick<Step, 'key' | 'time'>, model: string | null): Step | null {
-  if (/^(?:Request cancelled|User cancelled the request)\./.test(text))
-    return worded({ type: 'ending', ...at, status: 'stopped', message: msg`The person interrupted it.` });
+  if (/^(?:Request cancelled|User cancelled the request)\./.test(text)) return stopped(at);
   if (!text.startsWith('[API Error: ')) return null;
   const message = text.slice('[API Error: '.length).replace(/\](?=\n[A-Z]|$)/, '');
   const status = Number(STATUS.exec(message)?.[1] ?? STATUS_NAMES.find(([name]) => name.test(message))?.[1]) || null;

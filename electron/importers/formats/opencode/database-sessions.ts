@@ -7,14 +7,13 @@ import { asMoment } from '../common/figures.ts';
 import type { Snapshot, Table } from './database.ts';
 import { titleOf } from './session.ts';
 import { isBefore } from './tokens.ts';
-import { type Entry, recordIn, type Transcript, topOf } from './transcript.ts';
+import { changeOf, type Entry, recordIn, type Transcript, topOf } from './transcript.ts';
 import { fromVersion2 } from './version-2.ts';
 
 /** A session's own row is not written at every change, so the last messages of those this near the newest are looked at. */
 const RECENT_MS = 86_400_000;
 const LAST_MESSAGES = 'WHERE session_id = ? ORDER BY time_created DESC LIMIT 4';
 const CHANGE = 'time_updated AS time, octet_length(data) AS size';
-const REVISIONS = 2 ** 40;
 const LATER_LAYOUT = /^(session|message|part)\w*_v\d+$/;
 
 /** OpenCode 2 copies the sessions to tables of its own, and leaves the old ones, in which OpenCode 1 may go on. */
@@ -56,8 +55,7 @@ export function sessionsIn(snapshot: Snapshot): StoredSession[] {
       run: topOf(id, (each) => asText(rows.get(each)?.parent_id)),
       title: titleOf(row.title) ?? null,
       workspace: asText(row.directory) ?? null,
-      changedAt: changes.reduce((latest, { time }) => Math.max(latest, time), 0),
-      revision: 1 + changes.reduce((sum, { time, size }) => (sum * 31 + time + size) % REVISIONS, 0),
+      ...changeOf(changes),
     };
   });
 }

@@ -1,7 +1,6 @@
-import { msg, worded } from '../../../../shared/base/messages.ts';
 import type { ModelFailure } from '../../../../shared/events/conversation.ts';
 import { asCount, asObject, asText } from '../../../platform/json.ts';
-import type { Step, StepData, StepHeader } from '../../contract/steps.ts';
+import type { StepData } from '../../contract/steps.ts';
 
 const KINDS: [RegExp, ModelFailure['kind']][] = [
   [/auth/i, 'auth'],
@@ -28,8 +27,4 @@ export function failureOf(error: unknown): StepData['model_error']['failure'] {
     status: asCount(statusCode ?? status),
     kind: KINDS.find(([pattern]) => pattern.test(nameOf(error)))?.[1],
   };
-}
-
-export function stopped(at: StepHeader): Step {
-  return worded({ type: 'ending', ...at, status: 'stopped', message: msg`The person interrupted it.` });
 }

@@ -2,9 +2,10 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { asObject, asText, type JsonObject, parseJson } from '../../../platform/json.ts';
 import type { StoreContext, StoredSession } from '../../contract/format.ts';
+import { attempt } from '../common/attempt.ts';
 import { withTextFile } from '../common/text-file.ts';
 import { titleOf } from './session.ts';
-import { createdAt, recordIn, type Transcript, topOf } from './transcript.ts';
+import { changeOf, createdAt, recordIn, type Transcript, topOf } from './transcript.ts';
 
 /*
  * Before 1.2 every record is a file: `session/PROJECT/SESSION.json`, `message/SESSION/MESSAGE.json` and
@@ -16,7 +17,6 @@ export const SESSION_FILE = /(?:^|[\\/])session[\\/][^\\/]+[\\/]ses_[\w-]+\.json
 /** Files are rewritten in place, which their folder does not show, so the last ones of a recent session are looked at. */
 const RECENT_MS = 86_400_000;
 const LAST_MESSAGES = 3;
-const REVISIONS = 2 ** 40;
 
 function folderOf(session: string, kind: 'message' | 'part', owner: string): string {
   const id = basename(owner, '.json');
@@ -43,22 +43,15 @@ export function changesOf(path: string): Pick<StoredSession, 'changedAt' | 'revi
     const last = filesIn(messages).slice(-LAST_MESSAGES);
     stats.push(...statsOf(last.flatMap((message) => [message, ...filesIn(folderOf(path, 'part', message))])));
   }
-  return {
-    changedAt: stats.reduce((latest, { mtimeMs }) => Math.max(latest, mtimeMs), 0),
-    revision: 1 + stats.reduce((sum, { mtimeMs, size }) => (sum * 31 + Math.round(mtimeMs) + size) % REVISIONS, 0),
-  };
+  return changeOf(stats.map(({ mtimeMs, size }) => ({ time: mtimeMs, size })));
 }
 
 export function sessionAt(path: string): StoredSession {
   const id = basename(path, '.json');
   const infoOf = (session: string): JsonObject => {
     const file = join(dirname(path), `${basename(session)}.json`);
-    try {
-      return asObject(parseJson(textOf(file)));
-    } catch {
-      // Reading the session reports damage, and its messages are whole without it.
-      return {};
-    }
+    // Reading the session reports damage, and its messages are whole without it.
+    return asObject(attempt(() => parseJson(textOf(file))));
   };
   const { title, directory } = infoOf(id);
   const run = topOf(id, (session) => asText(infoOf(session).parentID));

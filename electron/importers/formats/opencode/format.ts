@@ -6,6 +6,7 @@ import {
   SQLITE_MARK,
   type StoreFormat,
 } from '../../contract/format.ts';
+import { attempt } from '../common/attempt.ts';
 import { printsEvent } from '../common/job-log.ts';
 import { withSnapshot } from './database.ts';
 import { holdsSessions, sessionsIn, stampOf, transcriptIn } from './database-sessions.ts';
@@ -69,9 +70,5 @@ export const opencode: Format[] = [database, folder, exported, printed];
 /** Opening a database may leave SQLite's side files by it, so a folder's other databases are not opened. */
 function isDatabase({ path, text, named }: FileHead): boolean {
   if (text !== SQLITE_MARK) return false;
-  try {
-    return DATABASE.test(path) || (named === true && withSnapshot(path, holdsSessions));
-  } catch {
-    return false;
-  }
+  return DATABASE.test(path) || (named === true && attempt(() => withSnapshot(path, holdsSessions)) === true);
 }

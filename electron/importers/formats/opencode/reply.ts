@@ -3,9 +3,10 @@ import { asObject, asText, type JsonObject, jsonText } from '../../../platform/j
 import type { ReadContext } from '../../contract/format.ts';
 import type { Step, StepHeader, StepName } from '../../contract/steps.ts';
 import { contentText } from '../common/content.ts';
+import { stopped } from '../common/endings.ts';
 import { asMoment, asNumber } from '../common/figures.ts';
 import { digest } from '../common/keys.ts';
-import { failureOf, isAbort, stopped } from './failure.ts';
+import { failureOf, isAbort } from './failure.ts';
 import { countedIn } from './tokens.ts';
 import { toolCallOf, toolSteps } from './tools.ts';
 import { createdAt, type OpenCodeMessage } from './transcript.ts';

@@ -1,7 +1,9 @@
 import { msg } from '../../../../shared/base/messages.ts';
 import { asObject, asText, type JsonObject, parseJson } from '../../../platform/json.ts';
-import type { StoreContext } from '../../contract/format.ts';
+import type { StoreContext, StoredSession } from '../../contract/format.ts';
 import { asMoment } from '../common/figures.ts';
+
+const REVISIONS = 2 ** 40;
 
 /** A message as OpenCode 1 has it. Those of OpenCode 2 are put in this shape too. */
 export interface OpenCodeMessage {
@@ -28,6 +30,16 @@ export interface Transcript {
   instructions?: JsonObject[];
   /** The client's own sums for the run, where they hold calls that no message has. */
   totals?: JsonObject;
+}
+
+/** A session's `changedAt` and `revision`, from the time and size of each record that may have changed. */
+export function changeOf(
+  records: readonly { time: number; size: number }[],
+): Pick<StoredSession, 'changedAt' | 'revision'> {
+  return {
+    changedAt: records.reduce((latest, { time }) => Math.max(latest, time), 0),
+    revision: 1 + records.reduce((sum, { time, size }) => (sum * 31 + Math.round(time) + size) % REVISIONS, 0),
+  };
 }
 
 export function createdAt(record: JsonObject): number | null {

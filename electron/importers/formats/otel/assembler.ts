@@ -1,7 +1,7 @@
 import { msg, worded } from '../../../../shared/base/messages.ts';
-import type { EndStatus } from '../../../../shared/events/events.ts';
 import { addTokens, NO_TOKENS } from '../../../../shared/events/usage.ts';
 import type { RunFacts, Step } from '../../contract/steps.ts';
+import { isEndStatus } from '../common/endings.ts';
 import { activityOf, type SpanActivity } from './activities.ts';
 import { type CallActivity, CallCounter, innermostCalls, unaccountedGroups } from './counting.ts';
 import { modelSteps, otherSteps, silentResults, timeOf, toolEndSteps, toolStartSteps } from './narration.ts';
@@ -30,7 +30,6 @@ interface Moment {
   steps(): Step[];
 }
 
-const END_STATUSES: readonly string[] = ['finished', 'stopped', 'failed', 'stuck', 'over_budget'] satisfies EndStatus[];
 const REMEMBERED_TRACES = 200;
 
 /** Turns spans, given in any order and at any time, into each run's steps. A call is counted once. */
@@ -168,7 +167,7 @@ function lastRoots(ended: readonly OpenTrace[]): [OtelTrace, SpanActivity][] {
 
 function endingOf({ traceId, id, end, error, status: ours }: SpanActivity): Step[] {
   const status = ours ?? (error === null ? 'finished' : 'failed');
-  if (!END_STATUSES.includes(status)) return [];
+  if (!isEndStatus(status)) return [];
   const message = error ?? msg`The trace ended.`;
-  return [worded({ type: 'ending', key: `${traceId}:${id}`, time: timeOf(end), status: status as EndStatus, message })];
+  return [worded({ type: 'ending', key: `${traceId}:${id}`, time: timeOf(end), status, message })];
 }

@@ -63,7 +63,7 @@ export function unaccountedGroups(
 
 /** Notices one call that two instrumentations recorded, in unrelated branches or even traces. */
 export class CallCounter {
-  private recent: { counted: CountedCall; activity: CallActivity | null }[] = [];
+  private recent: { counted: CountedCall; activity: CallActivity }[] = [];
 
   /** False for a second record, whose details go to the first. Give calls in the order that they began. */
   count(trace: OtelTrace, activity: CallActivity): boolean {
@@ -75,7 +75,7 @@ export class CallCounter {
       return true;
     }
     first.counted.recorders.push(...counted.recorders);
-    if (first.activity) first.activity.call = merged(first.activity.call, activity.call);
+    first.activity.call = merged(first.activity.call, activity.call);
     return false;
   }
 }

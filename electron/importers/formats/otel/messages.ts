@@ -1,5 +1,6 @@
 import type { ReplyBlock, ToolSchema } from '../../../../shared/events/conversation.ts';
 import { asArray, asObject, asText, isObject, type JsonObject, jsonText, parseJson } from '../../../platform/json.ts';
+import { attempt } from '../common/attempt.ts';
 import { type Attributes, firstOf, type OtelSpan } from './spans.ts';
 
 export interface SpanMessage {
@@ -82,12 +83,8 @@ export function written(value: unknown): string {
 /** Attributes hold no objects, so most instrumentations write JSON into a string. */
 export function decoded(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return parseJson(value);
-  } catch {
-    // Exporters cut long values short, and what is left is still worth reading.
-    return value;
-  }
+  // Exporters cut long values short, and what is left is still worth reading.
+  return attempt(() => parseJson(value)) ?? value;
 }
 
 function messagesIn(recorded: unknown, usualRole: SpanMessage['role']): SpanMessage[] {

@@ -1,16 +1,12 @@
 import { createHash } from 'node:crypto';
 import { isHookText } from '../../../../shared/plan/hook-text.ts';
 import type { Step } from '../../contract/steps.ts';
-import type { SpanActivity } from './activities.ts';
+import type { SpanActivity, ToolRun } from './activities.ts';
 import type { CallActivity } from './counting.ts';
 import { decoded, textOf, written } from './messages.ts';
 import { ancestorsOf, type KnownTool, type OtelTrace } from './trace.ts';
 
-interface ToolFacts {
-  callId: string;
-  name: string;
-  arguments: string;
-}
+type ToolFacts = Pick<ToolRun, 'callId' | 'name' | 'arguments'>;
 
 /** A call and its span are never far apart, and a long trace must not be searched whole for each. */
 const TOOLS_IN_REACH = 256;
@@ -157,26 +153,14 @@ function addTool(
 ): KnownTool {
   const { callId, name } = facts;
   // Some providers number their calls afresh in each reply.
-  const repeats = countUse(trace, callId || name);
+  const repeats = trace.uses.get(callId || name) ?? 0;
+  trace.uses.set(callId || name, repeats + 1);
   const key = `${trace.id}:${callId || name}:${repeats}`;
   const tool = { key, callId, name, given: argumentsDigest(facts), agent, asked: false, span: null, answered: false };
   trace.tools.push(tool);
   const header = { key, time: timeOf(time), ...(agent && { agent }) };
   steps.push({ type: 'tool_call', ...header, name, arguments: facts.arguments, ...(callId && { callId }) });
   return tool;
-}
-
-const uses = new WeakMap<OtelTrace, Map<string, number>>();
-
-/** How many of the trace's tool calls went by this id or name before. */
-function countUse(trace: OtelTrace, label: string): number {
-  const counts = uses.get(trace) ?? new Map<string, number>();
-  const add = (each: string): unknown => counts.set(each, (counts.get(each) ?? 0) + 1);
-  if (!uses.has(trace)) for (const { callId, name } of trace.tools) add(callId || name);
-  uses.set(trace, counts);
-  const before = counts.get(label) ?? 0;
-  add(label);
-  return before;
 }
 
 function resultStep(tool: KnownTool, result: Omit<Step<'tool_result'>, 'type' | 'key' | 'call'>): Step {

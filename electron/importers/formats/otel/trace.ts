@@ -42,12 +42,14 @@ export interface OtelTrace {
   links: Record<string, { parent: string | null; tool?: true; agentName?: string }>;
   calls: CountedCall[];
   tools: KnownTool[];
+  /** How many of its tool calls went by each id or name. */
+  uses: Map<string, number>;
   /** The tokens of agents whose calls have none of their own. */
   totals?: TokenTotals;
 }
 
 export function newTrace(id: string): OtelTrace {
-  return { id, run: null, conversation: null, links: {}, calls: [], tools: [] };
+  return { id, run: null, conversation: null, links: {}, calls: [], tools: [], uses: new Map() };
 }
 
 /** Nearest first. The last may be a span that has not arrived. */

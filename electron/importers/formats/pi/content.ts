@@ -1,7 +1,7 @@
 import { formatCount } from '../../../../shared/base/format.ts';
 import type { ReplyBlock } from '../../../../shared/events/conversation.ts';
-import { asArray, asCount, asObject, asText, type JsonObject, jsonText } from '../../../platform/json.ts';
-import { argumentsText } from '../common/content.ts';
+import { asCount, asObject, asText, type JsonObject, jsonText } from '../../../platform/json.ts';
+import { argumentsText, blocksIn } from '../common/content.ts';
 
 export interface PiPrompt {
   typed: string;
@@ -10,10 +10,6 @@ export interface PiPrompt {
 
 const SKILL = /^<skill name="([^"\n]+)" location="[^"\n]*">\n/;
 const FILE = /^<file name="[^"\n]+">/;
-
-function blocksIn(content: unknown): unknown[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : asArray(content);
-}
 
 /** An image is named, not copied. Any other block that is not text is given as it came. */
 export function textOf(content: unknown): string {

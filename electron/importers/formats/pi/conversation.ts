@@ -1,7 +1,7 @@
-import { msg, worded } from '../../../../shared/base/messages.ts';
 import type { StopReason } from '../../../../shared/events/conversation.ts';
 import { asArray, asObject, asText, type JsonObject, jsonText } from '../../../platform/json.ts';
 import type { ReadContext, Step, StepData, StepName } from '../../contract/format.ts';
+import { stopped } from '../common/endings.ts';
 import { asMoment, asNumber } from '../common/figures.ts';
 import { digest } from '../common/keys.ts';
 import { readPrompt, replyBlocks, shellText, systemText, textOf } from './content.ts';
@@ -126,8 +126,7 @@ export class PiConversation {
     if (stopReason === 'error') {
       this.add({ type: 'model_error', key, time: end, model, failure: failureOf(message.errorMessage) });
     } else if (stopReason === 'aborted') {
-      const stopped = worded({ status: 'stopped', message: msg`The person interrupted it.` });
-      if (!this.agent) this.add({ type: 'ending', key, time: end, ...stopped });
+      if (!this.agent) this.add(stopped({ key, time: end }));
     } else {
       for (const [at, block] of blocks.entries()) {
         if (block.type !== 'tool_call') continue;

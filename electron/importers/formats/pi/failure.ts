@@ -1,6 +1,7 @@
 import type { ModelFailure } from '../../../../shared/events/conversation.ts';
-import { asObject, asText, parseJson } from '../../../platform/json.ts';
+import { asObject, asText } from '../../../platform/json.ts';
 import type { StepData } from '../../contract/format.ts';
+import { objectIn } from '../common/attempt.ts';
 
 const STATUS = /^(?:[\w ]{0,40}(?:\(|: ))?([45]\d\d)\b/;
 const KINDS: [RegExp, ModelFailure['kind']][] = [
@@ -18,10 +19,6 @@ export function failureOf(error: unknown): StepData['model_error']['failure'] {
 }
 
 function messageIn(text: string): string | undefined {
-  try {
-    const answer = asObject(parseJson(text.slice(Math.max(0, text.indexOf('{')))));
-    return asText(asObject(answer.error ?? answer).message);
-  } catch {
-    return undefined;
-  }
+  const answer = objectIn(text.slice(Math.max(0, text.indexOf('{'))));
+  return asText(asObject(answer?.error ?? answer).message);
 }

@@ -41,8 +41,8 @@ const CLEARED = 'An earlier message was replaced, or left out of the context.';
 
 /** Reads a session's file, or what `pi --mode json` printed of it. */
 export class PiSession implements LineReader<never> {
-  private state: SessionState;
-  private tree: Tree;
+  private state = newState();
+  private tree = new Tree();
   /** False from the first entry of a session's own file, in which every line is JSON. */
   private isPrinted = true;
   private main: PiConversation;
@@ -50,8 +50,6 @@ export class PiSession implements LineReader<never> {
 
   constructor(private readonly context: ReadContext) {
     this.subagent = subagentAt(context.path);
-    this.state = newState();
-    this.tree = new Tree();
     this.main = new PiConversation(context, this.state.main, this.subagent?.file);
   }
 

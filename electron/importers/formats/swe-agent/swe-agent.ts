@@ -2,6 +2,7 @@ import { UserError } from '../../../../shared/base/errors.ts';
 import { msg } from '../../../../shared/base/messages.ts';
 import { asArray, asObject, asText, type JsonObject, jsonText, parseJson } from '../../../platform/json.ts';
 import type { DocumentFormat, ReadContext } from '../../contract/format.ts';
+import { attempt } from '../common/attempt.ts';
 import { contentText, textBlocks } from '../common/content.ts';
 import { asNumber, fromSeconds, tokenCount } from '../common/figures.ts';
 import { digest } from '../common/keys.ts';
@@ -30,11 +31,7 @@ export const sweAgent: DocumentFormat = {
 
 /** Some versions keep an object as JSON text. */
 function decoded(value: unknown): JsonObject {
-  try {
-    return asObject(typeof value === 'string' ? parseJson(value) : value);
-  } catch {
-    return {};
-  }
+  return asObject(typeof value === 'string' ? attempt(() => parseJson(value)) : value);
 }
 
 function readAttempt(file: JsonObject, context: ReadContext): void {

@@ -1,13 +1,13 @@
 import { createHash, generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { importRunFile } from '../../../../electron/importers/run-file/import-run-file.ts';
 import { putBookmark } from '../../../../electron/store/bookmarks.ts';
 import { applyChange, type TextChange } from '../../../../shared/base/text/change.ts';
 import { bodyOf } from '../../../../shared/events/request.ts';
 import { entryMask } from '../../../../shared/export/masking/entry-mask.ts';
 import { Masker } from '../../../../shared/export/masking/masker.ts';
 import { call, calling, finding, harness, PROTOCOLS, read } from '../../../support/harness.ts';
+import { importRunFile } from '../../../support/run-files.ts';
 import { everythingOf, exported, fileOf, importedAfresh, NO_RULE } from './runs.ts';
 
 /** Made up here, so that no scanner takes this file for a leak. */

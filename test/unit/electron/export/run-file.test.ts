@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { replayRun } from '../../../../electron/engine/replay/replay.ts';
-import { importRunFile } from '../../../../electron/importers/run-file/import-run-file.ts';
 import { listBookmarks, putBookmark } from '../../../../electron/store/bookmarks.ts';
 import { unfinishedImports } from '../../../../electron/store/preferences.ts';
 import { StoredRun } from '../../../../electron/store/stored-run.ts';
@@ -11,6 +10,7 @@ import { bodyOf, type MeasuredSegment } from '../../../../shared/events/request.
 import { InMemoryRun } from '../../../../shared/export/in-memory-run.ts';
 import { piecesOf, segmentsOf } from '../../../../shared/run/file/body-pieces.ts';
 import { calling, documents, harness, PROTOCOLS, read } from '../../../support/harness.ts';
+import { importRunFile } from '../../../support/run-files.ts';
 import { openStore } from '../store/events.ts';
 import { everythingOf, exported, FIXTURE, fileOf, importedAfresh, NO_RULE, rewritten, runToExport } from './runs.ts';
 

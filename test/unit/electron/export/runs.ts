@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { exportRun } from '../../../../electron/export/writers.ts';
-import { importRunFile } from '../../../../electron/importers/run-file/import-run-file.ts';
 import type { Protocol } from '../../../../shared/events/models.ts';
 import type { ExportFormatId } from '../../../../shared/export/formats.ts';
 import { eventDetail, memoryAt, recordedRequest } from '../../../../shared/run/projection/queries.ts';
 import type { RunReader } from '../../../../shared/run/reader/reader.ts';
 import { tempFolder } from '../../../support/folders.ts';
 import { call, calling, DONE_PLAN, documents, finding, type Harness, harness, read } from '../../../support/harness.ts';
+import { importRunFile } from '../../../support/run-files.ts';
 import { openStore } from '../store/events.ts';
 
 export const FIXTURE = join(import.meta.dirname, '../../../fixtures/version-1.run.jsonl');

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportRun } from '../../../../electron/export/writers.ts';
 import { findPlans } from '../../../../electron/following/folders/find-plans.ts';
-import { importRunFile } from '../../../../electron/importers/run-file/import-run-file.ts';
 import { stampOf } from '../../../../electron/platform/disk.ts';
 import { tempFolder, writeFiles } from '../../../support/folders.ts';
+import { importRunFile } from '../../../support/run-files.ts';
 import { served } from './served.ts';
 
 const PLAN = '# Plan\n\n## Goal\nCount the stock.\n\n- [ ] Jars\n- [ ] Tins\n- [ ] Sacks\n';

@@ -2,10 +2,10 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { listCheckpoints } from '../../../../../electron/engine/branching/checkpoints.ts';
 import { replayRun } from '../../../../../electron/engine/replay/replay.ts';
-import { importRunFile } from '../../../../../electron/importers/run-file/import-run-file.ts';
 import { eventfulRun } from '../../../../support/eventful-run.ts';
 import { tempFolder } from '../../../../support/folders.ts';
 import { call, calling, documents, harness, read } from '../../../../support/harness.ts';
+import { importRunFile } from '../../../../support/run-files.ts';
 import { exported, fileOf, importedAfresh } from '../../export/runs.ts';
 
 test('edits, retries, clearing, compaction and a rollback replay identically after export and import', async () => {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { Importer, type ReadOptions } from '../../../../../electron/importers/importer.ts';
+import type { ReadOptions } from '../../../../../electron/importers/import-pass.ts';
+import { Importer } from '../../../../../electron/importers/importer.ts';
 import type { EventType } from '../../../../../shared/events/events.ts';
 import { rowsOfKind } from '../../../../../shared/export/turn-facts.ts';
 import { totalsOf } from '../../../../../shared/run/import-result.ts';
