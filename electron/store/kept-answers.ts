@@ -12,6 +12,9 @@ export interface AnswerSet {
   texts: Record<string, string>;
 }
 
+/** A row of the table `folds`, for the run with this key. */
+export type KeptFold = { key: number; edition: number; seq: number; name: string; result: Buffer | string };
+
 /** Null unless it is of the run as it stands. */
 export function keptAnswer({ db }: Store, run: StoredRun, name: string): string | null {
   const sql = 'SELECT result FROM folds WHERE run = ? AND name = ? AND seq = ?';
@@ -26,13 +29,21 @@ export function earlierAnswer({ db }: Store, run: StoredRun, name: string): { se
   return kept ? { seq: kept.seq, text: brotliDecompressSync(kept.result).toString() } : null;
 }
 
-export function keepAnswers({ db }: Store, run: StoredRun, { edition, seq, texts }: AnswerSet): void {
+export function keepAnswers(store: Store, run: StoredRun, { edition, seq, texts }: AnswerSet): void {
+  const packed = Object.entries(texts).map(([name, text]) => ({ name, result: brotliCompressSync(text, QUICKLY) }));
+  keepFolds(
+    store,
+    packed.map((answer) => ({ key: run.lineage.run, edition, seq, ...answer })),
+  );
+}
+
+/** Leaves out those of a run that has been amended or deleted meanwhile. */
+export function keepFolds({ db }: Store, folds: readonly KeptFold[]): void {
   const sql = `INSERT OR REPLACE INTO folds (run, name, seq, result)
     SELECT key, ?, ?, ? FROM runs WHERE key = ? AND edition = ? AND deleted IS NULL`;
-  const packed = Object.entries(texts).map(([name, text]) => [name, brotliCompressSync(text, QUICKLY)] as const);
   try {
     db.write(() => {
-      for (const [name, result] of packed) db.run(sql, name, seq, result, run.lineage.run, edition);
+      for (const { name, seq, result, key, edition } of folds) db.run(sql, name, seq, result, key, edition);
     });
   } catch (error) {
     // A store that cannot be written can still be read, and they are then worked out again.

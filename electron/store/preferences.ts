@@ -4,7 +4,7 @@ import type { Activity } from '../../shared/events/activity.ts';
 import type { PriceOverride } from '../../shared/events/settings.ts';
 import type { Database } from './database.ts';
 
-type HasDatabase = { db: Database };
+export type HasDatabase = { db: Database };
 
 /** One kind of value in the `preferences` table. Its prefix is stored in people's data folders, so it never changes. */
 class Preference<T> {

@@ -1,8 +1,5 @@
 import type { PriceOverride } from '../../shared/events/settings.ts';
-import type { Database } from './database.ts';
-import { fetchedModels, priceOverrides, priceStatus } from './preferences.ts';
-
-type HasDatabase = { db: Database };
+import { fetchedModels, type HasDatabase, priceOverrides, priceStatus } from './preferences.ts';
 
 /** What the data folder knows of prices. The list is read one seller at a time, and only when one is asked for. */
 export interface StoredPrices {

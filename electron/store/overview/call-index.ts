@@ -5,14 +5,13 @@ import type { ModelSpec } from '../../../shared/events/models.ts';
 import { promptTokens, type TokenTotals } from '../../../shared/events/usage.ts';
 import { ownUsd } from '../../../shared/run/cost-bound.ts';
 import { billedUsage } from '../../../shared/run/projection/bill.ts';
+import { FENCE } from '../blobs.ts';
 import { expanded } from '../compact-events.ts';
 import type { Store } from '../store.ts';
 import type { StoredRun } from '../stored-run.ts';
 
 /** Keeps each write transaction short. */
 const EVENTS_AT_ONCE = 5000;
-/** Large texts stay behind their hashes, since only counts are wanted here. Without this character the row is JSON. */
-const FENCE = '\u0001';
 
 interface EventRow {
   seq: number;
@@ -63,6 +62,7 @@ class Indexer {
   ) {}
 
   take({ data, repriced, ...header }: EventRow): void {
+    // Large texts stay behind their hashes, since only counts are wanted here. Without their fences the row is JSON.
     const event: RunEvent =
       header.type === 'model_request' && (data.includes(FENCE) || data.includes('"called"'))
         ? this.run.log.get(header.seq)

@@ -1,9 +1,9 @@
 import { dayOf, timeZone } from '../../../shared/analysis/overview/days.ts';
 import { type SpentByGrouping, spentOf } from '../../../shared/analysis/overview/origins.ts';
 import type { Ledger } from '../../../shared/analysis/overview/report.ts';
-import { UserError } from '../../../shared/base/errors.ts';
 import { addKnown } from '../../../shared/events/usage.ts';
 import { LEDGER } from '../../../shared/run/ledger/ledger.ts';
+import { type KeptFold, keepFolds } from '../kept-answers.ts';
 import type { Store } from '../store.ts';
 
 /** Its name in the table `folds`, whose rows lapse when their run is amended or deleted. */
@@ -61,20 +61,23 @@ export class RunOrigins {
     const hasGrown = (run: StoredRunRow): boolean => this.results.get(run.key)?.edition === run.edition;
     const wanted = runs.filter((run) => !this.daysOf(run));
     const [grown, fresh] = [wanted.filter(hasGrown), wanted.filter((run) => !hasGrown(run))];
-    const workedOut: [StoredRunRow, Kept][] = [];
+    const workedOut: KeptFold[] = [];
     const take = async (run: StoredRunRow): Promise<void> => {
       const stored = this.stored(run, zone);
       const days = stored ?? (await this.workOut(run));
       if (!days) return;
-      this.results.set(run.key, { lastSeq: run.lastSeq, edition: run.edition, days });
-      if (!stored) workedOut.push([run, { timeZone: zone, days }]);
+      const { key, lastSeq, edition } = run;
+      this.results.set(key, { lastSeq, edition, days });
+      if (stored) return;
+      const kept: Kept = { timeZone: zone, days };
+      workedOut.push({ key, edition, seq: lastSeq, name: NAME, result: JSON.stringify(kept) });
     };
     for (const run of fresh) {
       await take(run);
       if (performance.now() >= until) break;
     }
     if (fresh.every((run) => this.daysOf(run))) for (const run of grown) await take(run);
-    this.keep(workedOut);
+    if (workedOut.length > 0) keepFolds(this.store, workedOut);
     return wanted.filter((run) => !this.daysOf(run)).length;
   }
 
@@ -121,21 +124,5 @@ export class RunOrigins {
       part.usd = addKnown(part.usd, usd);
     }
     return [...days.values()];
-  }
-
-  private keep(results: [StoredRunRow, Kept][]): void {
-    if (results.length === 0) return;
-    const { db } = this.store;
-    const sql = `INSERT OR REPLACE INTO folds (run, name, seq, result)
-      SELECT key, ?, ?, ? FROM runs WHERE key = ? AND edition = ? AND deleted IS NULL`;
-    try {
-      db.write(() => {
-        for (const [{ key, lastSeq, edition }, kept] of results)
-          db.run(sql, NAME, lastSeq, JSON.stringify(kept), key, edition);
-      });
-    } catch (error) {
-      // They are then worked out again after a restart.
-      if (!(error instanceof UserError)) throw error;
-    }
   }
 }

@@ -13,7 +13,7 @@ const RETRY_MS = 2000;
 
 const store = new Store(workerData.home);
 // Waiting for the write lock would hold up a search.
-store.db.script('PRAGMA busy_timeout = 20');
+store.db.waitForWritersAtMost(20);
 const [searcher, indexer] = [new Searcher(store), new Indexer(store)];
 let quietAt = store.revision();
 let timer = setTimeout(keepUp, REST_MS);
