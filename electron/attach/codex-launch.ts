@@ -6,9 +6,8 @@ import { asArray, asObject, asText, type JsonObject } from '../platform/json.ts'
 import { existingFolder } from '../platform/paths.ts';
 import { hasOption, optionValues, withLastOptions } from './arguments.ts';
 import { clientFiles } from './client-files.ts';
-import type { ClientCommand } from './clients.ts';
+import type { ClientCommand, ClientLaunch, LaunchMeans } from './clients.ts';
 import { askCodex, type CodexHook, type CodexView, lacksEvents } from './codex-server.ts';
-import type { ClientLaunch, LaunchMeans } from './launch.ts';
 import { hookCommand, mcpServer, SERVER_NAME } from './own-command.ts';
 import { isOnlyOurs, isOwnHook, ownHooksIn } from './own-hooks.ts';
 import { readJson, readToml, tomlSettings, tomlValue } from './settings-text.ts';

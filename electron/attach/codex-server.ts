@@ -13,7 +13,6 @@ export interface CodexHook {
   command?: string;
   source: string;
   enabled: boolean;
-  isManaged: boolean;
   currentHash: string;
   trustStatus: string;
 }

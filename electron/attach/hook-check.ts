@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import type { HookCheck } from '../../shared/api/attach.ts';
 import type { SessionSource } from '../../shared/api/following.ts';
 import { UserError } from '../../shared/base/errors.ts';
-import { msg, type Words, worded } from '../../shared/base/messages.ts';
+import { msg, type WithMessages, worded } from '../../shared/base/messages.ts';
 import { SOURCE_NAMES } from '../../shared/events/sources.ts';
 import { AttachedLogs, LAUNCH_VARIABLE } from '../platform/attached-sessions.ts';
 import type { Env } from '../platform/data-folder.ts';
@@ -19,11 +19,7 @@ import { shellLine } from './own-command.ts';
 import { isOwnHook, ownHooksIn } from './own-hooks.ts';
 import { readJson, readSettings, tomlValue } from './settings-text.ts';
 
-interface Outcome {
-  status: HookCheck['status'];
-  message: Words;
-  fix: Words | null;
-}
+type Outcome = WithMessages<Omit<HookCheck, 'client'>>;
 
 /** Whether a client that is connected to this data folder really runs the hook. No model is called. */
 export async function checkHook(client: SessionSource, home: string, env: Env): Promise<HookCheck> {

@@ -1,5 +1,4 @@
-import { hash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UserError } from '../../shared/base/errors.ts';
 import { preview } from '../../shared/base/format.ts';
@@ -7,7 +6,7 @@ import { LIMITS } from '../../shared/base/limits.ts';
 import { msg } from '../../shared/base/messages.ts';
 import type { Policies } from '../../shared/events/settings.ts';
 import type { MemoryFile } from '../../shared/memory/memory-files.ts';
-import { ATTESTATIONS } from '../following/folders/attestation.ts';
+import { ATTESTATIONS, attests } from '../following/folders/attestation.ts';
 import { locatePlans, planPaths, requireSafeFile } from '../following/folders/find-plans.ts';
 import { absolutePath, dataFolder, type Env } from '../platform/data-folder.ts';
 import { readText, stampOf } from '../platform/disk.ts';
@@ -86,8 +85,7 @@ function discovered(project: string): { paths?: Paths; warnings: string[] } {
 function requireAttested(bounds: string, plan: string): void {
   for (const path of ATTESTATIONS.map((name) => join(dirname(plan), name)).filter(existsSync)) {
     requireSafeFile(bounds, path);
-    const attested = readText(path).text.toLowerCase();
-    if (attested.includes(hash('sha256', readFileSync(plan)))) continue;
+    if (attests(path, plan)) continue;
     throw new UserError(
       `${plan} has changed since it was attested.`,
       `Read it, then attest it again or delete ${path}.`,

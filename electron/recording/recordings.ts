@@ -7,7 +7,7 @@ import { type Host, keyMask } from '../host/host.ts';
 import type { LiveWriter } from '../importers/contract/format.ts';
 import { maskStrings } from '../platform/key-mask.ts';
 import type { ClientSessionOptions } from './client-sessions.ts';
-import type { Recorder } from './listening/recorder.ts';
+import type { Recorder } from './listening/listener.ts';
 import { RecorderCounts, type RecordingObserver } from './listening/tally.ts';
 
 interface Started {

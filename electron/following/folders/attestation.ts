@@ -15,9 +15,13 @@ export function attestationOf(project: string, plan: string): string | undefined
     const path = join(dirname(plan), name);
     if (!existsSync(path) || !existsSync(plan)) return false;
     for (const file of [path, plan]) requireSafeFile(project, file);
-    const attested = readText(path).text.toLowerCase();
-    return attested.includes(hash('sha256', readFileSync(plan)));
+    return attests(path, plan);
   });
+}
+
+export function attests(attestation: string, plan: string): boolean {
+  const attested = readText(attestation).text.toLowerCase();
+  return attested.includes(hash('sha256', readFileSync(plan)));
 }
 
 interface Planned {

@@ -32,11 +32,9 @@ export function requireSafeFile(project: string, path: string): void {
 
 type GoalOf = (project: string, plan: string) => string | null;
 
-export function findPlans(path: string, { goals = true } = {}): ProjectPlans {
-  return locatePlans(
-    path,
-    goals ? (project, plan) => planProgress(readSafely(project, plan))?.goal ?? null : undefined,
-  );
+/** With each plan's goal, which takes reading it. */
+export function findPlans(path: string): ProjectPlans {
+  return locatePlans(path, (project, plan) => planProgress(readSafely(project, plan))?.goal ?? null);
 }
 
 /** In the order that planning-with-files takes: the pointer's plan, the newest under `.planning`, then the root's. */

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { attempt } from '../../importers/formats/common/attempt.ts';
 import { type ClientNote, clientNotesFolder } from '../../platform/client-notes.ts';
 import { asObject, asText } from '../../platform/json.ts';
 import { exists, isSameProcess, type NotedProcess } from '../../platform/processes.ts';
@@ -11,7 +12,10 @@ export interface Sign {
   hook?: ClientNote;
 }
 
-/** Finds the sessions whose clients are alive. Its work grows with those, and not with the sessions on disk. */
+/**
+ * Finds the sessions whose clients are alive. Its work grows with those, and not with the sessions on disk. The files
+ * that it reads are other programs', and without them silence decides.
+ */
 export class ClientSigns {
   /** The clients' own folders, such as `~/.claude`. */
   readonly homes = { 'claude-code': new Set<string>(), codex: new Set<string>() };
@@ -82,13 +86,4 @@ function filesIn(folder: string, pattern: RegExp): string[] {
   return (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [])
     .filter((entry) => entry.isFile() && pattern.test(entry.name))
     .map(({ name }) => join(folder, name));
-}
-
-/** These files are other programs', and come and go. Without them, silence decides. */
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

@@ -4,6 +4,7 @@ import type { ForeignSource } from '../../../shared/events/sources.ts';
 import type { DocumentContext, LineFormat } from '../../importers/contract/format.ts';
 import { formatAmong } from '../../importers/files/discover.ts';
 import { documentIn } from '../../importers/files/document.ts';
+import { attempt } from '../../importers/formats/common/attempt.ts';
 import { type LogFile, withTextFile } from '../../importers/formats/common/text-file.ts';
 import { parseJson } from '../../platform/json.ts';
 
@@ -59,7 +60,8 @@ function readHead(source: ForeignSource, path: string): Head {
     include: () => false,
     tentatively: (give) => give(),
   };
-  quietly(() =>
+  // Importing the session reports a damaged line or an unreadable file.
+  attempt(() =>
     withTextFile(path, (file) => {
       const format = formatAmong(source, path, file);
       if (format?.layout === 'lines') readFirstLines(format, file, context, () => head.title !== null);
@@ -72,15 +74,8 @@ function readHead(source: ForeignSource, path: string): Head {
 function readFirstLines(format: LineFormat, file: LogFile, context: DocumentContext, isDone: () => boolean): void {
   const reader = format.open(context, null);
   for (const { text, end } of file.lines(0)) {
-    if (text) quietly(() => reader.record(parseJson(text.trim()), text));
+    if (text) attempt(() => reader.record(parseJson(text.trim()), text));
     if (isDone() || end > HEAD_BYTES) break;
   }
   reader.end?.();
-}
-
-/** Importing the session reports a damaged line or an unreadable file. */
-function quietly(work: () => void): void {
-  try {
-    work();
-  } catch {}
 }

@@ -24,7 +24,7 @@ import { planningFolderRuns } from '../../store/preferences.ts';
 import { filesOfRun } from '../../store/sessions/source-files.ts';
 import type { StoredRun } from '../../store/stored-run.ts';
 import { guardAttestation } from '../folders/attestation.ts';
-import { findPlans, isLocalPath, requireSafeFile } from '../folders/find-plans.ts';
+import { isLocalPath, locatePlans, requireSafeFile } from '../folders/find-plans.ts';
 import { foldersOf } from './consent.ts';
 import { recordFromDisk } from './session-plans.ts';
 
@@ -167,8 +167,7 @@ export class SessionFiles {
       return named;
     }
     if (named && !isInside(project, realLocation(dirname(named)))) return null;
-    const folder =
-      named && existsSync(dirname(named)) ? dirname(named) : findPlans(project, { goals: false }).plans[0]?.dir;
+    const folder = named && existsSync(dirname(named)) ? dirname(named) : locatePlans(project).plans[0]?.dir;
     const path = join(folder ?? project, MEMORY_FILE_NAMES[id]);
     requireSafeFile(project, path);
     return path;

@@ -6,7 +6,7 @@ import { Clock } from '../../importers/join/sighting.ts';
 import { StepWriter } from '../../importers/writer/step-writer.ts';
 import { maskOf } from '../../platform/key-mask.ts';
 import type { Store } from '../../store/store.ts';
-import { findPlans, isLocalPath, planPaths, readSafely } from '../folders/find-plans.ts';
+import { isLocalPath, locatePlans, planPaths, readSafely } from '../folders/find-plans.ts';
 
 /** An editor may empty a file before it writes it. */
 const STILL_MS = 500;
@@ -30,10 +30,9 @@ export class SessionPlans {
   }
 
   private changedFiles(workspace: string, now: number): { path: string; text: string; changedAt: number }[] {
+    if (!isLocalPath(workspace)) return [];
     try {
-      const { project, plans } = isLocalPath(workspace)
-        ? findPlans(workspace, { goals: false })
-        : { project: '', plans: [] };
+      const { project, plans } = locatePlans(workspace);
       return Object.values(plans[0] ? planPaths(plans[0].dir) : {}).flatMap((path) => {
         const changedAt = Math.round(statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
         if (changedAt === (this.seen.get(path) ?? 0) || changedAt === 0 || now - changedAt < STILL_MS) return [];

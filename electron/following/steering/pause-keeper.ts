@@ -50,24 +50,19 @@ export class PauseKeeper {
       for (const id of ids) {
         const session = this.sessions.get(id) ?? new KeptSession(this.host, id);
         this.sessions.set(id, session);
-        const state = this.reporting(() => session.keep());
-        if (state === 'gone') this.sessions.delete(id);
-        isBusy ||= state === 'live';
+        try {
+          const state = session.keep();
+          if (state === 'gone') this.sessions.delete(id);
+          isBusy ||= state === 'live';
+        } catch (error) {
+          // One session's fault must not cost another its pause.
+          this.report(error);
+        }
       }
     } catch (error) {
       this.report(error);
     } finally {
       if (this.presence) this.timer = setTimeout(() => void this.tick(), isBusy ? BUSY_MS : IDLE_MS).unref();
-    }
-  }
-
-  /** One session's fault must not cost another its pause. */
-  private reporting<T>(work: () => T): T | undefined {
-    try {
-      return work();
-    } catch (error) {
-      this.report(error);
-      return undefined;
     }
   }
 

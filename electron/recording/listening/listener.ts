@@ -5,6 +5,14 @@ import { messagesOf, msg } from '../../../shared/base/messages.ts';
 import { Refusal } from '../../platform/http-body.ts';
 import type { RecorderCounts } from './tally.ts';
 
+/** The proxy or the receiver, while it listens. */
+export interface Recorder {
+  address: string;
+  upstream: string | null;
+  /** Resolves once all that arrived is written. */
+  close(): Promise<void>;
+}
+
 export interface Listener {
   origin: string;
   close(): Promise<void>;

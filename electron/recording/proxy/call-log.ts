@@ -15,6 +15,7 @@ import { maskStrings } from '../../platform/key-mask.ts';
 import { SETUP } from '../../providers/body.ts';
 import { parseLoosely } from '../../providers/http/exchange.ts';
 import { namesOf } from '../../providers/pricing/listing.ts';
+import { QuietRuns } from '../listening/quiet-runs.ts';
 import type { RecorderCounts } from '../listening/tally.ts';
 import { ClientCalls, heardIn } from './client-calls.ts';
 import { Conversations } from './conversations.ts';
@@ -50,7 +51,7 @@ export class CallLog {
   private readonly clients = new ClientCalls();
   private readonly spawns = new Spawns();
   private readonly secrets = new SeenSecrets();
-  private readonly timers = new Map<string, NodeJS.Timeout>();
+  private readonly quiet: QuietRuns;
   private queue = Promise.resolve();
 
   constructor(
@@ -59,6 +60,7 @@ export class CallLog {
     private readonly tally: RecorderCounts,
     countTokens: CountTokens,
   ) {
+    this.quiet = new QuietRuns(writer, tally);
     this.conversations = new Conversations(host.store, (text) => countTokens(text.replace(DATA_URL, '')));
   }
 
@@ -75,7 +77,7 @@ export class CallLog {
 
   async close(): Promise<void> {
     await this.queue;
-    for (const timer of this.timers.values()) clearTimeout(timer);
+    this.quiet.close();
   }
 
   private async record({ endpoint, url, headers, startedAt, endedAt, passage, ...copies }: PassedCall): Promise<void> {
@@ -160,16 +162,6 @@ export class CallLog {
     const run = id && name ? this.host.store.run(id) : null;
     if (name && run?.digest().title === null) run.rename(name);
 
-    const release = (): void => {
-      this.timers.delete(key);
-      try {
-        this.writer.release(key);
-      } catch (error) {
-        this.tally.failed(msg`A run could not be marked as over.`, error);
-      }
-    };
-    clearTimeout(this.timers.get(key));
-    const silence = SILENCE_MS[this.conversations.awaitsTools(key) ? 'duringTools' : 'afterAnswer'];
-    this.timers.set(key, setTimeout(release, silence).unref());
+    this.quiet.releaseAfter(key, SILENCE_MS[this.conversations.awaitsTools(key) ? 'duringTools' : 'afterAnswer']);
   }
 }

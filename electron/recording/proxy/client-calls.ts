@@ -3,13 +3,14 @@ import { LRUCache } from 'lru-cache';
 import type { ForeignSource } from '../../../shared/events/sources.ts';
 import type { Format } from '../../importers/contract/format.ts';
 import type { ClientWire, HeaderOf } from '../../importers/contract/wire.ts';
+import { readUserText } from '../../importers/formats/claude-code/injected.ts';
+import { readInput } from '../../importers/formats/codex/input.ts';
 import { FORMATS } from '../../importers/formats/registry.ts';
 import { asArray, asObject, asText } from '../../platform/json.ts';
 import { parseLoosely } from '../../providers/http/exchange.ts';
 import { type CallRole, claudeRole, codexRole, sideRole } from '../listening/call-roles.ts';
 import { isModels } from './conversation.ts';
 import type { ReadUserText, RequestBody, Utterance } from './request-body.ts';
-import { USER_TEXT } from './wrappers.ts';
 
 /** Where a call of a known client belongs, by the ids that the client's own log uses. */
 export interface ClientCall extends CallRole {
@@ -32,6 +33,14 @@ const CLAUDE_ERRANDS: [words: string, kind: string][] = [
 ];
 /** Further in, the same words are likelier to be something that the person pasted. */
 const ERRAND_OPENING = 800;
+const SUMMARY =
+  /^(This session is being continued from a previous conversation|Another language model started to solve)/;
+
+/** Each client sends its own words in the person's role too. They are told apart as they are in its log. */
+const USER_TEXT: Record<'claude-code' | 'codex', ReadUserText> = {
+  'claude-code': reader((text) => readUserText(text).find(({ label }) => label === null)?.text ?? ''),
+  codex: reader((text) => readInput('user', text).typed),
+};
 
 /** Tells which session of which client each call is part of. */
 export class ClientCalls {
@@ -92,6 +101,14 @@ export function heardIn({ utterances }: RequestBody, purpose: CallRole['purpose'
   const latest = utterances.slice(utterances.findLastIndex(isModels) + 1);
   const prompt = latest.findLast(({ kind }) => kind === 'user') ?? latest.at(-1);
   return purpose === 'side' ? [] : utterances.filter((utterance) => utterance !== prompt);
+}
+
+function reader(typedIn: (text: string) => string): ReadUserText {
+  return (text) => {
+    if (SUMMARY.test(text)) return { kind: 'summary' };
+    const typed = typedIn(text);
+    return typed ? { kind: 'user', typed } : { kind: 'harness' };
+  };
 }
 
 function headerIn(headers: IncomingHttpHeaders): HeaderOf {

@@ -5,6 +5,7 @@ import type { RunSteps } from '../../importers/formats/otel/assembler.ts';
 import type { Attributes, LogEvent, OtelSpan } from '../../importers/formats/otel/spans.ts';
 import { unreadableCounts, usageOf } from '../../importers/formats/otel/usage.ts';
 import { Refusal } from '../../platform/http-body.ts';
+import { QuietRuns } from '../listening/quiet-runs.ts';
 import type { RecorderCounts } from '../listening/tally.ts';
 import { CLIENT_COUNTS, ClientEvents, clientOf } from './client-events.ts';
 
@@ -14,13 +15,15 @@ const SILENCE_MS = 60_000;
 /** Writes what Claude Code and Codex export to the runs of their sessions. */
 export class ClientInbox {
   private readonly events = new ClientEvents();
-  private readonly timers = new Map<string, NodeJS.Timeout>();
+  private readonly quiet: QuietRuns;
   private hasCodexLogs = false;
 
   constructor(
     private readonly writer: LiveWriter,
     private readonly tally: RecorderCounts,
-  ) {}
+  ) {
+    this.quiet = new QuietRuns(writer, tally);
+  }
 
   /** Returns how many of them were a client's. */
   addEvents(events: readonly LogEvent[]): number {
@@ -50,7 +53,7 @@ export class ClientInbox {
   }
 
   close(): void {
-    for (const timer of this.timers.values()) clearTimeout(timer);
+    this.quiet.close();
   }
 
   private write(events: readonly LogEvent[]): void {
@@ -68,17 +71,7 @@ export class ClientInbox {
         // On this status, an exporter sends the batch again.
         throw new Refusal(503, msg`Events could not be written: ${messageOf(error)}`, msg`Send it again.`);
       }
-      clearTimeout(this.timers.get(key));
-      this.timers.set(key, setTimeout(() => this.release(key), SILENCE_MS).unref());
-    }
-  }
-
-  private release(key: string): void {
-    this.timers.delete(key);
-    try {
-      this.writer.release(key);
-    } catch (error) {
-      this.tally.failed(msg`A run could not be marked as over.`, error);
+      this.quiet.releaseAfter(key, SILENCE_MS);
     }
   }
 }

@@ -7,8 +7,7 @@ import { decodeMessage, encodeMessage, PROTOBUF_TYPE } from '../../importers/for
 import { readLogEvents, readSpans } from '../../importers/formats/otel/spans.ts';
 import { bytesOf, capture, Refusal } from '../../platform/http-body.ts';
 import { asObject, parseJson } from '../../platform/json.ts';
-import { listen } from '../listening/listener.ts';
-import type { Recorder } from '../listening/recorder.ts';
+import { listen, type Recorder } from '../listening/listener.ts';
 import type { RecorderCounts } from '../listening/tally.ts';
 import { ClientInbox, noteUnreadableCounts } from './client-inbox.ts';
 import { SpanInbox } from './span-inbox.ts';
