@@ -19,7 +19,7 @@ export function ChangesPane({ run, switcher }: { run: RunDigest; switcher: React
   const changes = useApi('GET /api/runs/:id/changes', { id: run.id }, FOLLOWING);
   const files = changes.loading ? [] : (changes.data?.files ?? []);
   return (
-    <section className="fill-column changes" aria-label={t('Changes')}>
+    <section className="fill-column grow changes" aria-label={t('Changes')}>
       <div className="pane-bar">
         {switcher}
         {files.length > 0 && <Totals files={files} />}

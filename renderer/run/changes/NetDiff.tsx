@@ -3,7 +3,7 @@ import 'monaco-editor/features/diffEditor/register';
 import { type JSX, useLayoutEffect, useRef } from 'react';
 import type { Replacement } from '../../../shared/run/tool-calls/files.ts';
 import { t } from '../../lib/i18n/t.ts';
-import '../memory/editor/monaco.ts';
+import { commonOptions } from '../memory/editor/monaco.ts';
 
 export function NetDiff({ path, before, after }: Replacement & { path: string }): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
@@ -18,6 +18,7 @@ export function NetDiff({ path, before, after }: Replacement & { path: string })
       editor.createModel(first.current.after, language),
     ];
     const view = editor.createDiffEditor(host.current, {
+      ...commonOptions(host.current),
       readOnly: true,
       domReadOnly: true,
       originalAriaLabel: t('{file} before the run', { file: path }),
@@ -30,26 +31,7 @@ export function NetDiff({ path, before, after }: Replacement & { path: string })
       renderMarginRevertIcon: false,
       renderGutterMenu: false,
       renderOverviewRuler: false,
-      automaticLayout: true,
-      fontFamily: getComputedStyle(host.current).getPropertyValue('--font-mono'),
-      fontSize: 12,
-      lineHeight: 19,
-      wordWrap: 'on',
-      lineNumbersMinChars: 4,
       lineDecorationsWidth: 22,
-      renderFinalNewline: 'on',
-      scrollBeyondLastLine: false,
-      scrollbar: { verticalScrollbarSize: 8, horizontal: 'hidden', useShadows: false },
-      overviewRulerLanes: 0,
-      overviewRulerBorder: false,
-      renderLineHighlight: 'none',
-      guides: { indentation: false },
-      matchBrackets: 'never',
-      folding: false,
-      contextmenu: false,
-      tabFocusMode: true,
-      unusualLineTerminators: 'off',
-      editContext: false,
     });
     // Held here, so that its work can be stopped before the texts go.
     const diff = view.createViewModel({ original, modified });

@@ -13,7 +13,7 @@ import type { TextView } from './editor/text-view.ts';
 import { useEditors } from './editor/useEditors.ts';
 import { FileHeader } from './FileHeader.tsx';
 import { SaveBar } from './SaveBar.tsx';
-import { whyLocked } from './sources/locks.ts';
+import { whyLocked } from './sources/sources.ts';
 import { useSaving } from './useSaving.ts';
 
 const IMPORTED = t('This run was read from a file, and cannot be changed.');
@@ -54,7 +54,7 @@ export function FilePane({ run, shown, sources, memory, live, editable, past }: 
   useFocusOnAsking(file, past ? null : liveView);
 
   return (
-    <section className="memory-pane" aria-label={shown.name} onKeyDown={onKeyDown}>
+    <section className="fill-column memory-pane" aria-label={shown.name} onKeyDown={onKeyDown}>
       <FileHeader
         run={run}
         shown={shown}

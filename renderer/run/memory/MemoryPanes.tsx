@@ -76,7 +76,7 @@ const RunMemory = memo(function RunMemory({ run, turn, fetched }: RunMemoryProps
 
   if (!files || reach.loading || (!panes && !views.error)) {
     return (
-      <div className="memory">
+      <div className="fill-column">
         {problem ? (
           <ErrorState problem={problem} onRetry={memory.refresh} />
         ) : (
@@ -87,13 +87,11 @@ const RunMemory = memo(function RunMemory({ run, turn, fetched }: RunMemoryProps
   }
   const unsaved = MEMORY_FILES.filter((file) => files[file].unsaved);
   return (
-    <div className="memory">
+    <div className="fill-column">
       {turn !== null && <PastBar turn={turn} unsaved={unsaved} />}
       {turn === null && problem && connected && (
         <div className="memory-bar memory-bar-danger" role="alert">
-          <span className="memory-bar-text">
-            {sentences(t('These files may be out of date.'), problemText(problem))}
-          </span>
+          <span className="grow">{sentences(t('These files may be out of date.'), problemText(problem))}</span>
           <Button size="small" onClick={memory.refresh}>
             {t('Try again')}
           </Button>
@@ -101,7 +99,7 @@ const RunMemory = memo(function RunMemory({ run, turn, fetched }: RunMemoryProps
       )}
       {turn === null && editable?.problem && (
         <div className="memory-bar memory-bar-warning" role="status">
-          <span className="memory-bar-text">{problemText(editable.problem)}</span>
+          <span className="grow">{problemText(editable.problem)}</span>
         </div>
       )}
       {failed.error ? (
@@ -117,12 +115,7 @@ const RunMemory = memo(function RunMemory({ run, turn, fetched }: RunMemoryProps
         >
           {panes?.map(({ pane: file, shown, sources, snapshot }, index) => (
             <Fragment key={file}>
-              {index > 0 && (
-                <Separator
-                  className="memory-separator"
-                  aria-label={t('Resize {file}', { file: nameOfSource(shown) })}
-                />
-              )}
+              {index > 0 && <Separator aria-label={t('Resize {file}', { file: nameOfSource(shown) })} />}
               <Panel id={file} minSize={120}>
                 {snapshot ? (
                   <NotePane
@@ -168,7 +161,7 @@ function PastBar({ turn, unsaved }: { turn: number; unsaved: MemoryFile[] }): JS
   return (
     <div className="memory-bar memory-bar-past">
       <History />
-      <span className="memory-bar-text truncate">
+      <span className="grow truncate">
         <strong>{t('Files as at turn {turn}', { turn })}</strong> · {t('read-only')}
         {names && ` · ${t('your unsaved changes to {files} are kept', { files: names })}`}
       </span>

@@ -12,9 +12,8 @@ import type { TextView } from './editor/text-view.ts';
 import { useEditors } from './editor/useEditors.ts';
 import { FileHeader } from './FileHeader.tsx';
 import { SaveBar } from './SaveBar.tsx';
-import { whyLocked } from './sources/locks.ts';
 import { originOf } from './sources/SourceMenu.tsx';
-import { nameOfSource } from './sources/sources.ts';
+import { nameOfSource, whyLocked } from './sources/sources.ts';
 import { useSaving } from './useSaving.ts';
 
 const ONLY_A_COPY = t('This is the file as the log shows it. To change it, open the file itself.');
@@ -66,7 +65,7 @@ export function NotePane({
   const asLogged = whyLocked(editable, source) ?? (shown.path ? ONLY_A_COPY : originOf(shown));
   const text = { file: shown.pane, note: name, snapshot, onView: setView };
   return (
-    <section className="memory-pane" aria-label={name} onKeyDown={onKeyDown}>
+    <section className="fill-column memory-pane" aria-label={name} onKeyDown={onKeyDown}>
       <FileHeader run={run} shown={shown} sources={sources} snapshot={snapshot} unsaved={live?.unsaved ?? false} />
       <div className="memory-body" aria-busy={loading} data-blame={blame.shown || undefined}>
         {blame.gutter}

@@ -65,7 +65,7 @@ export function SaveBar({ run, file, live, hook, onSave, onDiscard }: SaveBarPro
       )}
       {unsaved && (
         <div className="memory-bar">
-          <span className="memory-bar-text truncate">{t('Unsaved changes')}</span>
+          <span className="grow truncate">{t('Unsaved changes')}</span>
           <Button size="small" variant="ghost" disabled={save.kind === 'saving'} onClick={onDiscard}>
             {t('Discard')}
           </Button>
@@ -79,7 +79,7 @@ export function SaveBar({ run, file, live, hook, onSave, onDiscard }: SaveBarPro
       {justSaved && (
         <div className="memory-bar memory-bar-saved">
           <Check />
-          <span className="memory-bar-text">{sentences(t('Saved.'), whatFollows(run, file, save.turn, hook))}</span>
+          <span className="grow">{sentences(t('Saved.'), whatFollows(run, file, save.turn, hook))}</span>
         </div>
       )}
     </div>

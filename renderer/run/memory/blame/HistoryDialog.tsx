@@ -112,7 +112,7 @@ function History({ run, source, versions }: HistoryProps): JSX.Element {
         </section>
       </div>
       <div className="dialog-footer">
-        <p className="grow history-remark muted">
+        <p className="grow muted-note">
           {restorable
             ? t('Restoring is an edit of yours: it adds a version, and removes none.')
             : isPlanningFile(source.id)

@@ -37,7 +37,7 @@ export function VersionList({ versions, pair, onChange }: VersionListProps): JSX
         <span>{t('Version')}</span>
       </div>
       <div ref={scroller} className="history-scroller">
-        <ul aria-label={t('Versions')} style={{ height: virtualizer.getTotalSize() }}>
+        <ul className="plain-list" aria-label={t('Versions')} style={{ height: virtualizer.getTotalSize() }}>
           {virtualizer.getVirtualItems().map(({ index: position, start }) => {
             const index = versions.length - 1 - position;
             const version = versions[index] as FileVersion;

@@ -82,9 +82,7 @@ export function useBlame(
       onClose={() => setPicked(null)}
     />
   ) : (
-    <p className="muted-note blame-note blame-hint truncate">
-      {t('Click a line to see whether the model had it in context.')}
-    </p>
+    <p className="faint-note blame-note truncate">{t('Click a line to see whether the model had it in context.')}</p>
   );
   return { shown, gutter, note };
 }

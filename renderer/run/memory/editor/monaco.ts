@@ -35,49 +35,56 @@ editor.addKeybindingRules(
 // Monaco measures characters once, perhaps before the font has loaded.
 document.fonts.addEventListener('loadingdone', () => editor.remeasureFonts());
 
-export function createEditor(
-  host: HTMLElement,
-  options: editor.IStandaloneEditorConstructionOptions,
-): editor.IStandaloneCodeEditor {
-  const created = editor.create(host, {
-    language: 'markdown',
+/** What the memory editors and the diff of a changed file have in common. */
+export function commonOptions(host: HTMLElement): editor.IEditorOptions {
+  return {
     automaticLayout: true,
     fontFamily: getComputedStyle(host).getPropertyValue('--font-mono'),
     fontSize: 12,
     lineHeight: 19,
-    padding: { top: 8, bottom: 8 },
     wordWrap: 'on',
-    wrappingIndent: 'indent',
-    wordWrapBreakAfterCharacters: WRAP_AFTER,
-    tabSize: 2,
     // Otherwise a person who tabs through the window would write spaces into the agent's memory.
     tabFocusMode: true,
-    detectIndentation: false,
-    trimAutoWhitespace: false,
     lineNumbersMinChars: 4,
     // Linux dims the last line's number by default, to below a readable contrast.
     renderFinalNewline: 'on',
-    lineDecorationsWidth: 12,
-    minimap: { enabled: false },
     overviewRulerLanes: 0,
     overviewRulerBorder: false,
     scrollBeyondLastLine: false,
     scrollbar: { verticalScrollbarSize: 8, horizontal: 'hidden', useShadows: false },
     renderLineHighlight: 'none',
-    renderWhitespace: 'none',
     guides: { indentation: false },
     folding: false,
     matchBrackets: 'never',
+    unusualLineTerminators: 'off',
+    contextmenu: false,
+    // With a real textarea, the app's single-key shortcuts can tell that the person is typing.
+    editContext: false,
+  };
+}
+
+export function createEditor(
+  host: HTMLElement,
+  options: editor.IStandaloneEditorConstructionOptions,
+): editor.IStandaloneCodeEditor {
+  const created = editor.create(host, {
+    ...commonOptions(host),
+    language: 'markdown',
+    padding: { top: 8, bottom: 8 },
+    wrappingIndent: 'indent',
+    wordWrapBreakAfterCharacters: WRAP_AFTER,
+    tabSize: 2,
+    detectIndentation: false,
+    trimAutoWhitespace: false,
+    lineDecorationsWidth: 12,
+    minimap: { enabled: false },
+    renderWhitespace: 'none',
     autoClosingBrackets: 'never',
     autoClosingQuotes: 'never',
     selectionHighlight: false,
     unicodeHighlight: { ambiguousCharacters: false, nonBasicASCII: false, invisibleCharacters: false },
-    unusualLineTerminators: 'off',
     fixedOverflowWidgets: true,
-    contextmenu: false,
     find: { addExtraSpaceOnTop: false },
-    // With a real textarea, the app's single-key shortcuts can tell that the person is typing.
-    editContext: false,
     // Only under this name does it reach the settings, from which Monaco resets each model's options.
     ...{ 'bracketPairColorization.enabled': false },
     ...options,

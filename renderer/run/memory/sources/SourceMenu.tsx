@@ -24,7 +24,7 @@ export function SourceMenu({ shown, sources, workspace }: SourceMenuProps): JSX.
     );
   }
   const trigger = (
-    <button type="button" className="plain-button memory-source" title={originOf(shown)}>
+    <button type="button" className="plain-button flex-row memory-source" title={originOf(shown)}>
       <span className="truncate">{title}</span>
       <span className="faint num" aria-hidden>
         +{sources.length - 1}

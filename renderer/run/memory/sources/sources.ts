@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { EditableFiles, WhyReadOnly } from '../../../../shared/api/following.ts';
 import { MEMORY_FILES, type MemoryFile } from '../../../../shared/memory/memory-files.ts';
 import type { MemorySource, SourceId } from '../../../../shared/memory/sources.ts';
 import { hasOwnFiles } from '../../../../shared/run/own-files.ts';
@@ -10,6 +11,11 @@ import { useSelection } from '../../../state/selection.ts';
 import { fileDraftKey } from '../drafts/stored-drafts.ts';
 
 const NOTE_NAMES = { list: t('To-do list'), proposal: t('Proposed plan'), summary: t('Compaction summary') };
+
+const LOCKS: Record<WhyReadOnly, string> = {
+  outside: t('This is not an ordinary file in the session’s project. To change it, open the file itself.'),
+  outdated: t('The file has changed since this session. To change it, open the file itself.'),
+};
 
 /** By run. A pane without a pick shows the likeliest source at each turn. */
 const usePicks = create<Record<string, Partial<Record<MemoryFile, SourceId>>>>(() => ({}));
@@ -39,4 +45,10 @@ export function usePaneCount(run: RunDigest): number {
   const { data, error } = usePaneViews(run, null);
   // The panes are also where a failure is shown.
   return hasOwnFiles(run) || error ? MEMORY_FILES.length : (data?.length ?? 0);
+}
+
+export function whyLocked(editable: EditableFiles | null, source: SourceId): string | null {
+  if (editable?.problem) return t('The session’s project cannot be reached.');
+  const file = editable?.files[source];
+  return file && 'lock' in file ? LOCKS[file.lock] : null;
 }
