@@ -9,6 +9,7 @@ import type { RecordedRequest } from '../../../shared/run/views.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { TOKEN_LABELS, tokenColor } from '../../lib/theme/colors.ts';
 import { Swatch } from '../../ui/Badge.tsx';
+import { ColumnHeads } from '../../ui/ColumnHeads.tsx';
 import { CostGaps } from '../../ui/CostGaps.tsx';
 import { usageOf } from '../request/useRecordedRequest.ts';
 import { labelled } from './labelled.ts';
@@ -45,14 +46,9 @@ export function Bill({ recorded, cost, price: listed, simulated, isForeign }: Bi
   return (
     <div>
       <table className="cache-table">
-        <thead>
-          <tr>
-            <th scope="col">{labelled(t('Cost of this call'), simulated)}</th>
-            <th scope="col">{t('Tokens')}</th>
-            <th scope="col">{t('× per million')}</th>
-            <th scope="col">{t('= Dollars')}</th>
-          </tr>
-        </thead>
+        <ColumnHeads
+          names={[labelled(t('Cost of this call'), simulated), t('Tokens'), t('× per million'), t('= Dollars')]}
+        />
         <tbody>
           {lines.map(({ kind, long, tokens, rate, usd }) => (
             <tr key={`${kind} ${long}`}>

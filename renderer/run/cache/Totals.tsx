@@ -2,6 +2,7 @@ import type { JSX } from 'react';
 import { formatUsd } from '../../../shared/base/format.ts';
 import type { RecordedRequest, RunDigest } from '../../../shared/run/views.ts';
 import { t } from '../../lib/i18n/t.ts';
+import { ColumnHeads } from '../../ui/ColumnHeads.tsx';
 import { labelled } from './labelled.ts';
 
 export function Totals({
@@ -21,13 +22,7 @@ export function Totals({
   ] as const;
   return (
     <table className="cache-table">
-      <thead>
-        <tr>
-          <th scope="col">{labelled(t('Cache and recitation'), run.simulated)}</th>
-          <th scope="col">{t('This call')}</th>
-          <th scope="col">{t('Whole run')}</th>
-        </tr>
-      </thead>
+      <ColumnHeads names={[labelled(t('Cache and recitation'), run.simulated), t('This call'), t('Whole run')]} />
       <tbody>
         {rows.map(([label, call, whole]) => (
           <tr key={label}>

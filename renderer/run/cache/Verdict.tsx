@@ -9,6 +9,7 @@ import { translated } from '../../lib/i18n/from-engine.ts';
 import { rich, t } from '../../lib/i18n/t.ts';
 import { usePreference } from '../../state/preferences.ts';
 import { selectTab } from '../../state/selection.ts';
+import { LinkButton } from '../../ui/Button.tsx';
 import { Callout } from '../../ui/States.tsx';
 import { REQUEST_VIEW, type RequestView } from '../request/RequestTab.tsx';
 import { labelled } from './labelled.ts';
@@ -58,7 +59,7 @@ export function Verdict({ recorded, run }: { recorded: RecordedRequest; run: Run
     verdict === 'miss' ? missed : verdict === 'rewritten' ? t('Cache rewritten on purpose') : t('Too short to cache');
   return (
     <Callout tone={verdict === 'miss' ? 'warning' : 'neutral'} title={labelled(title, run.simulated)}>
-      <div className="cache-miss">
+      <div className="stack cache-miss">
         <p>{translated(miss).message}</p>
         {verdict === 'miss' && miss.change && (
           <ChangedCharacters change={miss.change} recorded={recorded} runId={run.id} />
@@ -111,11 +112,7 @@ function Loss({ miss, avoidable }: { miss: CacheMiss; avoidable: boolean }): JSX
         {miss.usdLost === null ? loss : t('{loss}, costing {usd} more', { loss, usd: formatUsd(miss.usdLost) })}
       </strong>
       {miss.providerReason && <span>{rich('Provider: {reason}', { reason: <code>{miss.providerReason}</code> })}</span>}
-      {miss.change && (
-        <button type="button" className="link" onClick={showChanges}>
-          {t('Show changes')}
-        </button>
-      )}
+      {miss.change && <LinkButton onClick={showChanges}>{t('Show changes')}</LinkButton>}
     </p>
   );
 }

@@ -1,11 +1,15 @@
-import { type JSX, useEffect, useMemo, useState } from 'react';
+import { type JSX, useEffect, useMemo, useRef, useState } from 'react';
 import { PLANNING_FOLDER } from '../../../shared/events/sources.ts';
 import type { RunDigest, TurnTotals } from '../../../shared/run/views.ts';
+import { api } from '../../lib/api/client.ts';
+import { type Fetched, useApi } from '../../lib/api/useApi.ts';
 import { problemText } from '../../lib/i18n/from-engine.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { usePreference } from '../../state/preferences.ts';
 import { needsMark, useProblemsByTurn } from '../../state/problems.ts';
+import { editionOf } from '../../state/runs.ts';
 import { useSelection } from '../../state/selection.ts';
+import { LinkButton } from '../../ui/Button.tsx';
 import { Segmented } from '../../ui/Tabs.tsx';
 import { PlaybackBar } from '../playback/PlaybackBar.tsx';
 import { Plot } from './Plot.tsx';
@@ -13,7 +17,6 @@ import { Readout } from './Readout.tsx';
 import type { ChartMeasure } from './series.ts';
 import { agentOf, useAgents } from './useAgents.ts';
 import { useMeasure } from './useMeasure.ts';
-import { useTurnTotals } from './useTurnTotals.ts';
 import './TurnChart.css';
 
 const MEASURES = [
@@ -54,7 +57,7 @@ function Chart({ run }: { run: RunDigest }): JSX.Element {
   }
   return (
     <section className="chart" aria-label={t('Usage by turn')}>
-      <div className="chart-head">
+      <div className="flex-row chart-head">
         <Readout run={run} turns={charted ?? []} shown={shown} measured={measured.data} agents={agents} agent={agent} />
         {agents.size > 0 && (
           <select
@@ -75,11 +78,9 @@ function Chart({ run }: { run: RunDigest }): JSX.Element {
         <Segmented label={t('Measure')} options={MEASURES} value={measure} onChange={setMeasure} />
       </div>
       {problem ? (
-        <p className="chart-note" role="alert">
+        <p className="flex-row chart-note" role="alert">
           {problemText(problem)}
-          <button type="button" className="link" onClick={reload}>
-            {t('Try again')}
-          </button>
+          <LinkButton onClick={reload}>{t('Try again')}</LinkButton>
         </p>
       ) : charted?.length && measured.data ? (
         <Plot
@@ -91,7 +92,7 @@ function Chart({ run }: { run: RunDigest }): JSX.Element {
           onHover={setHovered}
         />
       ) : (
-        <p className="chart-note">
+        <p className="flex-row chart-note">
           {turns && (turns.length > 0 ? t('Reading the run…') : t('Each turn will add a bar here.'))}
         </p>
       )}
@@ -109,4 +110,17 @@ function useProblemMarks(run: RunDigest, turns: TurnTotals[] | null): TurnTotals
         found.get(totals.turn)?.some(needsMark) ? { ...totals, marks: [...totals.marks, 'problem'] } : totals,
     );
   }, [turns, found]);
+}
+
+/** Every turn's totals. Unless the run is amended only the last turn can change, so each refresh asks from there on. */
+function useTurnTotals(id: string): Fetched<TurnTotals[]> {
+  const fetched = useRef<number>(null);
+  async function fetch(last: TurnTotals[] = []): Promise<TurnTotals[]> {
+    const turns = fetched.current === editionOf(id) ? last : [];
+    fetched.current = editionOf(id);
+    // The server answers one request at a time, and all turns take longest, so the other panes ask first.
+    if (turns.length === 0) await new Promise((next) => setTimeout(next));
+    return turns.slice(0, -1).concat(await api('GET /api/runs/:id/turns', { id, from: turns.at(-1)?.turn ?? 0 }));
+  }
+  return useApi('GET /api/runs/:id/turns', { id, from: 0 }, { follows: 'events', fetch });
 }

@@ -71,7 +71,7 @@ function Fields({ id, status: { set, usd, context } }: { id: string; status: Bre
 
 function Switch(props: { on?: true; onChange(on: true | undefined): void; children: ReactNode }): JSX.Element {
   return (
-    <label className="breakpoint-switch">
+    <label className="flex-row breakpoint-switch">
       <input
         type="checkbox"
         checked={props.on ?? false}

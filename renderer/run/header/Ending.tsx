@@ -1,4 +1,5 @@
-import type { JSX } from 'react';
+import { type JSX, useEffect, useState } from 'react';
+import { formatDuration } from '../../../shared/base/format.ts';
 import type { RunDigest } from '../../../shared/run/views.ts';
 import { canFork } from '../../dialogs/branching/offered.ts';
 import { useApi } from '../../lib/api/useApi.ts';
@@ -8,20 +9,15 @@ import { runCommand } from '../../state/commands.ts';
 import { followLive } from '../../state/selection.ts';
 import { LinkButton } from '../../ui/Button.tsx';
 import { causeOf } from '../../ui/pause-wording.ts';
-import { Callout } from '../../ui/States.tsx';
-import { NextTry } from './NextTry.tsx';
+import { Callout, InlineProblem } from '../../ui/States.tsx';
+
+const SECOND_MS = 1000;
 
 /** Why a run ended or paused, where that was neither its own choice nor the person's; or why it waits. */
 export function Ending({ run }: { run: RunDigest }): JSX.Element | null {
   const { id, status, ending, imported, help } = translated(run);
   const fault = useApi('GET /api/runs/:id/fault', status === 'interrupted' && !imported ? { id } : null);
-  if (fault.data && !fault.loading) {
-    return (
-      <Callout tone="danger" title={translated(fault.data).message} alert>
-        {translated(fault.data).fix}
-      </Callout>
-    );
-  }
+  if (fault.data && !fault.loading) return <InlineProblem problem={fault.data} />;
   if (status === 'interrupted' && imported) {
     return (
       <Callout tone="warning" title={t('The log ends before the run does.')}>
@@ -73,6 +69,27 @@ function Failure({ run }: { run: RunDigest }): JSX.Element | null {
           <LinkButton onClick={fork}>{t('Fork with another model or settings…')}</LinkButton>
         </div>
       )}
+    </Callout>
+  );
+}
+
+/** Counts down to the next try of a failed call. */
+function NextTry({ retry }: { retry: NonNullable<RunDigest['retry']> }): JSX.Element {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), SECOND_MS);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.max(1, Math.ceil((retry.at - now) / SECOND_MS));
+  const time = seconds < 60 ? `${seconds} s` : formatDuration(seconds * SECOND_MS);
+  return (
+    <Callout tone="warning" title={translated(retry).message}>
+      <span className="num">
+        {t('Attempt {attempt} is in {time}. Step makes it now, and Pause holds it back.', {
+          attempt: retry.attempt,
+          time,
+        })}
+      </span>
     </Callout>
   );
 }

@@ -10,7 +10,7 @@ import { OFFLINE_NOTE } from '../../dialogs/new-run/offline-note.ts';
 import { sentences } from '../../lib/i18n/join.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { isActive } from '../../state/runs.ts';
-import { selectRun, selectTab } from '../../state/selection.ts';
+import { selectPane, selectRun, selectTab } from '../../state/selection.ts';
 import { useSteering } from '../../state/useSteering.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { describeGaps } from '../../ui/CostGaps.tsx';
@@ -18,14 +18,13 @@ import { formatCost, formatUnloggedCost } from '../../ui/run-wording.ts';
 import { StatusDot, statusLabel, WaitCause } from '../../ui/Status.tsx';
 import { Tooltip } from '../../ui/Tooltip.tsx';
 import { CursorFigures } from '../playback/CursorFigures.tsx';
-import { OtherModels } from './OtherModels.tsx';
 import { PlanFigure } from './PlanFigure.tsx';
 
 /** The line of the header that says where a run stands. */
 export function Figures({ run }: { run: RunDigest }): JSX.Element {
   const pending = describePending(run, useSteering(run).pending);
   return (
-    <div className="run-figures">
+    <div className="flex-row run-figures">
       <span className="run-status" role="status">
         <StatusDot status={run.status} activity={run.activity} />
         {statusLabel(run)}
@@ -142,4 +141,28 @@ function describePending(run: RunDigest, pending: Steering[]): string {
   ]
     .filter(Boolean)
     .join(' · ');
+}
+
+/** Follows the name of a run's first model, which may have done little of the work. */
+function OtherModels({ run }: { run: RunDigest }): JSX.Element | null {
+  const [most, ...rest] = run.otherModels ?? [];
+  if (!most) return null;
+  const note = [most, ...rest].map(({ name, calls }) =>
+    t('{name} answered {calls, plural, one {# call} other {# calls}}.', { name, calls }),
+  );
+  return (
+    <Tooltip content={sentences(...note)}>
+      <button
+        type="button"
+        className="plain-button run-other-models truncate"
+        onClick={() => selectPane('profile', 'model')}
+      >
+        {t('+ {name} in {calls, plural, one {# call} other {# calls}}', {
+          name: most.name.replace(/^[\w-]+:/, ''),
+          calls: most.calls,
+        })}
+        {rest.length > 0 && ` ${t('+ {count, number} more', { count: rest.length })}`}
+      </button>
+    </Tooltip>
+  );
 }

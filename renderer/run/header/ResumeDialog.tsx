@@ -11,7 +11,7 @@ import { rememberRun } from '../../state/runs.ts';
 import { followLive } from '../../state/selection.ts';
 import { useDraft } from '../../state/useDraft.ts';
 import { useSteering } from '../../state/useSteering.ts';
-import { Field, TextField } from '../../ui/Field.tsx';
+import { TextAreaField, TextField } from '../../ui/Field.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { RaisedBudget } from '../../ui/RaisedBudget.tsx';
 import { formatCost } from '../../ui/run-wording.ts';
@@ -43,7 +43,7 @@ export function ResumeDialog({ run }: { run: RunDigest }): JSX.Element {
   }
 
   return (
-    <FormDialog title={t('Resume this run')} verb={t('Resume')} width={560} draft={form} submit={resume}>
+    <FormDialog title={t('Resume this run')} verb={t('Resume')} draft={form} submit={resume}>
       {failure && (
         <Callout tone="danger" title={failure.message}>
           {failure.fix}
@@ -65,8 +65,7 @@ export function ResumeDialog({ run }: { run: RunDigest }): JSX.Element {
             limit: formatCount(run.budget.maxTurns),
           })}
           error={errors.maxTurns}
-          value={budget.maxTurns}
-          onChange={(maxTurns) => form.change({ maxTurns })}
+          {...form.bind('maxTurns')}
         />
         <TextField
           label={t('More dollars')}
@@ -74,12 +73,11 @@ export function ResumeDialog({ run }: { run: RunDigest }): JSX.Element {
           disabled={unpriced}
           hint={unpriced ? t('The model has no price, so only turns limit this run.') : describeSpending(run)}
           error={errors.maxCostUsd}
-          value={budget.maxCostUsd}
-          onChange={(maxCostUsd) => form.change({ maxCostUsd })}
+          {...form.bind('maxCostUsd')}
         />
       </div>
       {isValid && <RaisedBudget run={run} extra={budgetOf(budget)} />}
-      <Field
+      <TextAreaField
         label={t('Message (optional)')}
         hint={
           queued > 0 &&
@@ -87,16 +85,9 @@ export function ResumeDialog({ run }: { run: RunDigest }): JSX.Element {
             count: queued,
           })
         }
-      >
-        {(control) => (
-          <textarea
-            {...control}
-            rows={3}
-            value={message}
-            onChange={(event) => form.change({ message: event.target.value })}
-          />
-        )}
-      </Field>
+        rows={3}
+        {...form.bind('message')}
+      />
       {!connectionLeads && connection.fields}
     </FormDialog>
   );

@@ -5,6 +5,7 @@ import { KeptSecrets } from '../../dialogs/branching/KeptSecrets.tsx';
 import { useSearchKey } from '../../dialogs/branching/useSearchKey.tsx';
 import { type Secrets, saveSecrets } from '../../dialogs/new-run/secrets.ts';
 import { t } from '../../lib/i18n/t.ts';
+import { binder } from '../../state/useDraft.ts';
 import { TextField } from '../../ui/Field.tsx';
 
 type Endpoint = Pick<RouteInput<'POST /api/runs/:id/resume'>, 'baseUrl' | 'apiKeyEnv' | 'headersEnv'>;
@@ -39,10 +40,7 @@ export function useConnectionFields(setup: RunSetup | undefined): Connection {
     apiKeyEnv: typed.apiKeyEnv.trim() || null,
     headersEnv: typed.headersEnv.trim() || null,
   };
-  const bind = (name: keyof Typed) => ({
-    value: typed[name],
-    onChange: (value: string) => setChanges({ ...changes, [name]: value }),
-  });
+  const bind = binder(typed, (part) => setChanges({ ...changes, ...part }));
 
   async function save(): Promise<Endpoint> {
     await searchKey.save();

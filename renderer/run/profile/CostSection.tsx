@@ -18,8 +18,7 @@ import { t } from '../../lib/i18n/t.ts';
 import { originColor } from '../../lib/theme/colors.ts';
 import { selectEvent } from '../../state/selection.ts';
 import { Await } from '../../ui/Await.tsx';
-import { Swatch } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { Button, LinkButton } from '../../ui/Button.tsx';
 import { formatSize, itemLabel } from '../../ui/ledger-wording.ts';
 import { formatPrice } from '../../ui/run-wording.ts';
 import { Segmented } from '../../ui/Tabs.tsx';
@@ -76,7 +75,7 @@ function Groups({ run, summary, by, open }: CostProps): JSX.Element {
       heading: GROUPING_LABELS[by],
       order: 'label',
       cell: (group) => (
-        <Name text={groupName(by, group)}>{by === 'origin' && <Swatch color={originColor(group.origin)} />}</Name>
+        <Name text={groupName(by, group)} color={by === 'origin' ? originColor(group.origin) : undefined} />
       ),
     },
     hasPlace
@@ -108,9 +107,8 @@ function Groups({ run, summary, by, open }: CostProps): JSX.Element {
 
 function TurnLink({ group: { place } }: { group: Group }): JSX.Element {
   return (
-    <button
-      type="button"
-      className="link num"
+    <LinkButton
+      className="num"
       title={t('Show it in the trace')}
       onClick={(event) => {
         event.stopPropagation();
@@ -118,7 +116,7 @@ function TurnLink({ group: { place } }: { group: Group }): JSX.Element {
       }}
     >
       {formatCount(place.turn)}
-    </button>
+    </LinkButton>
   );
 }
 
@@ -130,11 +128,7 @@ function Items({ run, summary, by, open }: CostProps): JSX.Element {
     {
       heading: t('Item'),
       order: 'label',
-      cell: (item) => (
-        <Name text={itemLabel(item)}>
-          <Swatch color={originColor(item.origin)} />
-        </Name>
-      ),
+      cell: (item) => <Name text={itemLabel(item)} color={originColor(item.origin)} />,
     },
     { heading: t('Turn'), width: 56, order: 'turn', cell: ({ turn }) => formatCount(turn) },
     {

@@ -4,6 +4,7 @@ import { formatShare } from '../../../shared/analysis/profile/amounts.ts';
 import type { Direction, Page } from '../../../shared/analysis/profile/pages.ts';
 import { PAGE_ROWS } from '../../../shared/analysis/profile/types.ts';
 import { t } from '../../lib/i18n/t.ts';
+import { Swatch } from '../../ui/Badge.tsx';
 import { IconButton } from '../../ui/Button.tsx';
 import { splitPath } from './wording.ts';
 import './Table.css';
@@ -139,11 +140,11 @@ export function Table<Row, Order extends string>(props: TableProps<Row, Order>):
   );
 }
 
-export function Name({ text, children }: { text: string; children?: ReactNode }): JSX.Element {
+export function Name({ text, color }: { text: string; color?: string }): JSX.Element {
   const { tool, start, end } = splitPath(text);
   return (
     <>
-      {children}
+      {color && <Swatch color={color} />}
       <span className="profile-name" title={text}>
         <span className="truncate">{tool + start}</span>
         {end && <span className="truncate">{end}</span>}

@@ -5,7 +5,6 @@ import { formatCount } from '../../../shared/base/format.ts';
 import type { RunDigest } from '../../../shared/run/views.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { selectEvent } from '../../state/selection.ts';
-import { Swatch } from '../../ui/Badge.tsx';
 import { EmptyState } from '../../ui/States.tsx';
 import { type Column, Name, Table } from './Table.tsx';
 import { Timeline } from './Timeline.tsx';
@@ -14,11 +13,7 @@ import { formatTime, spanName, timeColor } from './wording.ts';
 const TOTAL_COLUMNS: Column<TimeTotal, never>[] = [
   {
     heading: t('Tool or model'),
-    cell: ({ kind, name }) => (
-      <Name text={spanName(kind, name)}>
-        <Swatch color={timeColor(kind)} />
-      </Name>
-    ),
+    cell: ({ kind, name }) => <Name text={spanName(kind, name)} color={timeColor(kind)} />,
   },
   { heading: t('Calls'), width: 56, cell: ({ calls }) => formatCount(calls) },
   {
@@ -32,11 +27,7 @@ const TOTAL_COLUMNS: Column<TimeTotal, never>[] = [
 const CALL_COLUMNS: Column<SlowCall, never>[] = [
   {
     heading: t('Slowest calls'),
-    cell: ({ kind, label }) => (
-      <Name text={spanName(kind, label)}>
-        <Swatch color={timeColor(kind)} />
-      </Name>
-    ),
+    cell: ({ kind, label }) => <Name text={spanName(kind, label)} color={timeColor(kind)} />,
   },
   { heading: t('Turn'), width: 56, cell: ({ turn }) => formatCount(turn) },
   { heading: t('Time'), width: 108, cell: ({ ms, estimated }) => formatTime(ms, estimated) },

@@ -10,6 +10,7 @@ import { fromEngine, shown } from '../../lib/i18n/from-engine.ts';
 import { rich, t } from '../../lib/i18n/t.ts';
 import { Await } from '../../ui/Await.tsx';
 import { Badge } from '../../ui/Badge.tsx';
+import { LinkButton } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/States.tsx';
 import { revealLine } from '../memory/editor/reveal.ts';
 import './RebootTab.css';
@@ -39,14 +40,14 @@ function Answers({ files }: { files: Files }): JSX.Element {
 
   return (
     <section className="reboot" aria-label={t('Reboot Test')}>
-      <p className="reboot-score">
+      <p className="muted reboot-score">
         {rich('<b>{answered} of {total} answered</b> from the three files alone, with no conversation.', {
           answered,
           total: entries.length,
           b: (score) => <strong>{score}</strong>,
         })}
       </p>
-      <ol>
+      <ol className="plain-list">
         {entries.map(([question, answer]) => (
           <li key={question}>
             <div className="section-head">
@@ -54,9 +55,9 @@ function Answers({ files }: { files: Files }): JSX.Element {
               {answer.state === 'missing' ? (
                 <Badge tone="warning">{t('Missing')}</Badge>
               ) : (
-                <button type="button" className="link num" onClick={() => reveal(answer)}>
+                <LinkButton className="num" onClick={() => reveal(answer)}>
                   {MEMORY_FILE_NAMES[answer.file]}:{answer.line}
-                </button>
+                </LinkButton>
               )}
             </div>
             {answer.state === 'missing' ? (

@@ -36,6 +36,7 @@ export function ContextBar({ byOrigin, only, onOnly, children }: ContextBarProps
           <button
             key={origin}
             type="button"
+            className="choice flex-row"
             aria-pressed={only === origin}
             onClick={() => onOnly(only === origin ? null : origin)}
           >

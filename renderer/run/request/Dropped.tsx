@@ -154,7 +154,7 @@ function Some<T>({ rows, atFirst = AT_FIRST, children }: SomeProps<T>): JSX.Elem
   const [shown, setShown] = useState(atFirst);
   return (
     <>
-      <ul>
+      <ul className="plain-list">
         {[...rows.slice(0, shown).entries()].map(([at, row]) => (
           <li key={at}>{children(row)}</li>
         ))}

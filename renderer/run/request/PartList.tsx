@@ -60,7 +60,7 @@ export function BoundaryLine({
 }): JSX.Element {
   return (
     <p
-      className="part-boundary"
+      className="flex-row part-boundary"
       style={{ borderColor: tokenColor(kind) }}
       title={t('The count is exact; its place among the parts is estimated')}
     >

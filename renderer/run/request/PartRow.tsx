@@ -2,15 +2,18 @@ import { ChevronDown, ChevronRight, Flag } from 'lucide-react';
 import { type JSX, useMemo } from 'react';
 import { formatTokens, preview } from '../../../shared/base/format.ts';
 import type { Part } from '../../../shared/cost/request/outline.ts';
+import { PART_NAMES } from '../../../shared/cost/request/parts.ts';
 import { readableText, toolsIn } from '../../../shared/cost/request/readable.ts';
 import type { PartChange } from '../../../shared/cost/request/request-diff.ts';
+import type { Origin } from '../../../shared/events/request.ts';
+import { fromEngine } from '../../lib/i18n/from-engine.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { originColor } from '../../lib/theme/colors.ts';
 import { selectEvent } from '../../state/selection.ts';
 import { Swatch } from '../../ui/Badge.tsx';
+import { LinkButton } from '../../ui/Button.tsx';
 import { DiffView } from '../../ui/DiffView.tsx';
 import { TextBlock } from '../../ui/TextBlock.tsx';
-import { originLabel } from './labels.ts';
 
 const SIGNS = { added: '+', removed: '−', changed: '~' } as const;
 const SIGN_NAMES = { added: t('added'), removed: t('removed'), changed: t('changed') };
@@ -66,9 +69,9 @@ export function BreakpointFlag(): JSX.Element {
 
 export function SourceLink({ seq, turn }: { seq: number; turn: number }): JSX.Element {
   return (
-    <button type="button" className="link num" onClick={() => selectEvent({ seq, turn }, 'detail')}>
+    <LinkButton className="num" onClick={() => selectEvent({ seq, turn }, 'detail')}>
       {turn === 0 ? t('start') : t('turn {turn}', { turn })}
-    </button>
+    </LinkButton>
   );
 }
 
@@ -86,4 +89,9 @@ function Size({ part }: { part: Part }): JSX.Element {
 function Changed({ before, after }: { before: Part; after: string }): JSX.Element {
   const text = useMemo(() => readableText(before.segment), [before]);
   return <DiffView before={text} after={after} />;
+}
+
+function originLabel(origin: Origin): string {
+  const name = origin === 'system' ? t('system') : fromEngine(PART_NAMES[origin]);
+  return name.charAt(0).toUpperCase() + name.slice(1);
 }

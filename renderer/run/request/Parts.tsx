@@ -41,7 +41,7 @@ export function Parts({ run, context: { call, items }, parts = NO_PARTS, usage }
     <>
       <ContextBar byOrigin={call.byOrigin} only={only} onOnly={setChosen}>
         <p className="context-head">
-          <span className="truncate">
+          <span className="grow truncate">
             <strong className="num">{t('{tokens} tokens', { tokens: formatCount(call.promptTokens) })}</strong>{' '}
             <span className="faint">{call.estimated ? t('local estimate') : counted}</span>
           </span>

@@ -1,13 +1,16 @@
 import { type JSX, useMemo } from 'react';
 import { curlCommand, type KnownServer, withKnownVariables } from '../../../shared/cost/request/curl.ts';
 import { partsOf } from '../../../shared/cost/request/outline.ts';
+import { PART_NAMES } from '../../../shared/cost/request/parts.ts';
 import type { ModelSpec } from '../../../shared/events/models.ts';
-import { bodyOf } from '../../../shared/events/request.ts';
+import { bodyOf, type Origin } from '../../../shared/events/request.ts';
 import type { ForeignOrigin } from '../../../shared/events/sources.ts';
 import { promptTokens } from '../../../shared/events/usage.ts';
 import type { RecordedRequest, RunDigest } from '../../../shared/run/views.ts';
 import { isStandalone } from '../../lib/api/standalone.ts';
 import { useApi } from '../../lib/api/useApi.ts';
+import { fromEngine } from '../../lib/i18n/from-engine.ts';
+import { allOf, sentences } from '../../lib/i18n/join.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { runCommand } from '../../state/commands.ts';
 import { usePreference } from '../../state/preferences.ts';
@@ -19,7 +22,6 @@ import { NoRequest } from './NoRequest.tsx';
 import { NotRecorded } from './NotRecorded.tsx';
 import { Parts } from './Parts.tsx';
 import { RawBody } from './RawBody.tsx';
-import { RebuiltNote } from './RebuiltNote.tsx';
 import { type TurnProps, usageOf, useRecordedRequest } from './useRecordedRequest.ts';
 import './RequestTab.css';
 
@@ -84,19 +86,19 @@ function Request({ run, recorded, model, foreign, busy }: RequestProps): JSX.Ele
     );
   }
   return (
-    <div className="request" aria-busy={busy || context.loading}>
+    <div className="fill-column request" aria-busy={busy || context.loading}>
       {isExact ? (
-        <div className="request-tools">
+        <div className="flex-row request-tools">
           <Segmented label={t('View of the request')} options={VIEWS} value={view} onChange={setView} />
-          <span className="truncate faint">{kind}</span>
+          <span className="grow truncate faint">{kind}</span>
           <CopyButton text={() => bodyOf(segments)}>{t('Copy as JSON')}</CopyButton>
           {model.baseUrl && !request.rebuilt && (
             <CopyButton text={() => curlCommand(request, bodyOf(segments), model)}>{t('Copy as curl')}</CopyButton>
           )}
         </div>
       ) : (
-        <div className="request-tools">
-          <span className="truncate muted">
+        <div className="flex-row request-tools">
+          <span className="grow truncate muted">
             {kind && `${kind} · `}
             {t('Worked out from the log')}
           </span>
@@ -127,5 +129,21 @@ function Request({ run, recorded, model, foreign, busy }: RequestProps): JSX.Ele
         ))}
       {view === 'raw' && <RawBody recorded={recorded} />}
     </div>
+  );
+}
+
+/** Says that a request was not seen on the wire, and which kinds of part came from other records. */
+function RebuiltNote({ kinds }: { kinds: readonly Origin[] }): JSX.Element {
+  const parts = allOf(kinds.map((kind) => fromEngine(PART_NAMES[kind])));
+  return (
+    <p className="request-rebuilt muted">
+      <strong>{t('Rebuilt from the log.')}</strong>
+      {sentences(
+        kinds.length > 0
+          ? t('Its {parts} parts come from the transcript; the rest is as the client logged it.', { parts })
+          : t('Every part is as the client logged it.'),
+        t('The billing line and metadata are not logged.'),
+      )}
+    </p>
   );
 }

@@ -23,7 +23,7 @@ export function VirtualRows<T>({ label, rows, keyOf, rowHeight, children }: Virt
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <section ref={scroller} className="request-rows" aria-label={label} tabIndex={0}>
-      <ul style={{ height: virtualizer.getTotalSize() }}>
+      <ul className="plain-list" style={{ height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ key, index, start }) => (
           <li
             key={key}
