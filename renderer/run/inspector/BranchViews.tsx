@@ -7,6 +7,7 @@ import { translated } from '../../lib/i18n/from-engine.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { useRun } from '../../state/runs.ts';
 import { selectRun } from '../../state/selection.ts';
+import { LinkButton } from '../../ui/Button.tsx';
 import { Facts } from '../../ui/Section.tsx';
 import { Sheet, TextSection, TurnLink } from '../../ui/Sheet.tsx';
 import { Setup } from './Setup.tsx';
@@ -22,9 +23,7 @@ const REASONS: Record<CheckpointReason, string> = {
 export function ForkView({ event }: { event: RunEvent<'run_forked'> }): JSX.Element {
   const parent = useRun(event.from);
   const from = parent && (
-    <button type="button" className="link" onClick={() => selectRun(parent.id)}>
-      {parent.title ?? preview(parent.goal, 60)}
-    </button>
+    <LinkButton onClick={() => selectRun(parent.id)}>{parent.title ?? preview(parent.goal, 60)}</LinkButton>
   );
   return (
     <Sheet title={t('Forked')} note={t('after turn {turn}', { turn: event.turn })} time={event.time}>

@@ -9,6 +9,7 @@ import { t } from '../../lib/i18n/t.ts';
 import { selectEvent, selectTab } from '../../state/selection.ts';
 import { relatedOf } from '../../state/useEventDetail.ts';
 import { useRowSize } from '../../state/useRowSize.ts';
+import { LinkButton } from '../../ui/Button.tsx';
 import { causeOf } from '../../ui/pause-wording.ts';
 import { describeBudget } from '../../ui/run-wording.ts';
 import { Facts } from '../../ui/Section.tsx';
@@ -25,15 +26,14 @@ import {
 } from '../trace/labels.ts';
 import { CheckpointView, ForkView, RollbackView } from './BranchViews.tsx';
 import { MessageView, SubagentView } from './FoldViews.tsx';
-import { ForeignEventView } from './ForeignViews.tsx';
 import { SegmentView, SelfCheckView } from './LongOutputViews.tsx';
 import { ModelView } from './ModelView.tsx';
-import { OlderCopyView } from './OlderCopyView.tsx';
 import { ClearingView, CompactionView } from './RemovalViews.tsx';
 import { Setup } from './Setup.tsx';
 import { sizeNote } from './size-note.ts';
 import { ToolView } from './ToolView.tsx';
-import { EditView, VersionDiff, Write } from './Writes.tsx';
+import { UsageTable } from './UsageTable.tsx';
+import { EditView, OlderCopyView, VersionDiff, Write } from './Writes.tsx';
 
 /** One event in full, by its type. */
 export function EventView({ run, detail }: { run: RunDigest; detail: EventDetail }): JSX.Element {
@@ -126,8 +126,20 @@ export function EventView({ run, detail }: { run: RunDigest; detail: EventDetail
     case 'subagent_started':
       return <SubagentView run={run} event={event} />;
     case 'raw_record':
+      return (
+        <Sheet title={t('Unknown records')} note={t('As the log has it')} time={time}>
+          {[event, ...detail.related].map(
+            (each) => each.type === 'raw_record' && <TextSection key={each.seq} title={each.kind} text={each.json} />,
+          )}
+        </Sheet>
+      );
     case 'run_totals':
-      return <ForeignEventView event={event} related={detail.related} />;
+      return (
+        <Sheet title={t('Totals')} time={time}>
+          <p className="muted">{t('The log has figures for the whole run, and none for each call.')}</p>
+          <UsageTable usage={event.usage} cost={event.cost} simulated={false} />
+        </Sheet>
+      );
     case 'model_reply':
     case 'model_error':
     case 'stated_totals':
@@ -181,15 +193,9 @@ function DiagnosticView({ event }: { event: RunEvent<'diagnostic'> }): JSX.Eleme
         {translated(event).fix}
       </Callout>
       <p className="sheet-links">
-        {kind === 'cache_miss' && (
-          <button type="button" className="link" onClick={explain}>
-            {t('Explain the miss')}
-          </button>
-        )}
+        {kind === 'cache_miss' && <LinkButton onClick={explain}>{t('Explain the miss')}</LinkButton>}
         {about !== null && (
-          <button type="button" className="link" onClick={() => selectEvent({ seq: about, turn })}>
-            {t('Show what it concerns')}
-          </button>
+          <LinkButton onClick={() => selectEvent({ seq: about, turn })}>{t('Show what it concerns')}</LinkButton>
         )}
       </p>
     </Sheet>

@@ -32,7 +32,7 @@ export function Inspector({ run }: { run: RunDigest }): JSX.Element {
   // A row is shown at once. A jump from one turn to another is shown once the trace has made it.
   const shown = useLaggingTurn(seq === null ? turn : null) ?? turn;
   return (
-    <section className="inspector" aria-label={t('Inspector')} aria-busy={shown !== turn}>
+    <section className="fill-column inspector" aria-label={t('Inspector')} aria-busy={shown !== turn}>
       <Panels key={run.id} run={run} tab={tab} turn={shown} seq={seq} />
       <FoundMatch />
     </section>

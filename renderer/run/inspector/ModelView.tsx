@@ -11,6 +11,7 @@ import { t } from '../../lib/i18n/t.ts';
 import { isActive, useStreaming } from '../../state/runs.ts';
 import { selectTab } from '../../state/selection.ts';
 import { relatedOf } from '../../state/useEventDetail.ts';
+import { LinkButton } from '../../ui/Button.tsx';
 import { Facts, Section } from '../../ui/Section.tsx';
 import { Sheet, TextSection } from '../../ui/Sheet.tsx';
 import { Callout } from '../../ui/States.tsx';
@@ -59,11 +60,7 @@ function Reply({ run, answer, tokensPerSecond }: ReplyProps): JSX.Element {
   const calls = blocks.filter((block) => block.type === 'tool_call');
   const reasoning = replyText(blocks, 'reasoning');
   const hidden = !reasoning && blocks.some(({ type }) => type === 'reasoning');
-  const verdict = (
-    <button type="button" className="link" onClick={() => selectTab('cache')}>
-      {VERDICTS[answer.cache.verdict]}
-    </button>
-  );
+  const verdict = <LinkButton onClick={() => selectTab('cache')}>{VERDICTS[answer.cache.verdict]}</LinkButton>;
   return (
     <>
       <UsageTable usage={usage} cost={answer.cost} simulated={run.simulated} />

@@ -1,11 +1,10 @@
-import { CircleAlert, CircleCheck, TriangleAlert, Undo2 } from 'lucide-react';
+import { CircleAlert, CircleCheck, TriangleAlert } from 'lucide-react';
 import { type JSX, type ReactNode, useEffect, useRef, useState } from 'react';
 import { formatUsd } from '../../../shared/base/format.ts';
 import { groupProblems, type ProblemGroup } from '../../../shared/run/problem-groups.ts';
 import type { Diagnostic, Loss, RunDigest, RunSummary } from '../../../shared/run/views.ts';
 import { openCitations } from '../../dialogs/citations/CitationsDialog.tsx';
 import { api } from '../../lib/api/client.ts';
-import { useAction } from '../../lib/api/useAction.ts';
 import type { Fetched } from '../../lib/api/useApi.ts';
 import { translated } from '../../lib/i18n/from-engine.ts';
 import { t } from '../../lib/i18n/t.ts';
@@ -16,10 +15,11 @@ import { toast } from '../../state/toast.ts';
 import { useTurns } from '../../state/turns.ts';
 import { Await } from '../../ui/Await.tsx';
 import { Badge } from '../../ui/Badge.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { LinkButton } from '../../ui/Button.tsx';
 import { TurnLink } from '../../ui/Sheet.tsx';
-import { EmptyState, InlineProblem } from '../../ui/States.tsx';
+import { EmptyState } from '../../ui/States.tsx';
 import { DIAGNOSTIC_LABELS } from '../trace/labels.ts';
+import { Restore } from './Writes.tsx';
 
 const AT_FIRST = 2;
 const AT_ONCE = 100;
@@ -41,7 +41,7 @@ export function ProblemsTab({ run, summary }: { run: RunDigest; summary: Fetched
     <Await fetched={summary}>
       {({ diagnostics }) => (
         <>
-          <ul className="problems" aria-label={t('Problems')}>
+          <ul className="plain-list problems" aria-label={t('Problems')}>
             {groupProblems(diagnostics).map((group) => (
               <Group key={group.kind} run={run} group={group} />
             ))}
@@ -62,9 +62,7 @@ function FailedCalls({ run }: { run: RunDigest }): ReactNode {
       {t('{count, plural, one {# turn} other {# turns}} had a failed call. A failure alone is not listed here.', {
         count,
       })}{' '}
-      <button type="button" className="link" onClick={() => runCommand('next error')}>
-        {t('Go to the next error')}
-      </button>
+      <LinkButton onClick={() => runCommand('next error')}>{t('Go to the next error')}</LinkButton>
     </p>
   );
 }
@@ -95,9 +93,9 @@ function Group({ run, group: { kind, problems, lost } }: { run: RunDigest; group
       ))}
       {shown.length < problems.length && (
         <li className="problem-more">
-          <button type="button" className="link" onClick={() => setCount(count + AT_ONCE)}>
+          <LinkButton onClick={() => setCount(count + AT_ONCE)}>
             {t('Show more ({count, number} left)', { count: problems.length - shown.length })}
-          </button>
+          </LinkButton>
         </li>
       )}
     </>
@@ -130,23 +128,17 @@ function Item({ run, diagnostic, heading, withFix, withLoss }: ItemProps): JSX.E
     <li ref={item} className="problem" data-follows={!heading || undefined} aria-current={selected || undefined}>
       {heading &&
         (kind === 'run_failed' ? <CircleAlert color="var(--danger)" /> : <TriangleAlert color="var(--warning)" />)}
-      <p className="problem-head">
+      <p className="flex-row problem-head">
         {heading}
         <span className="grow" />
         {kind === 'cache_miss' && (
-          <button type="button" className="link" onClick={() => selectEvent({ seq: about ?? seq, turn }, 'cache')}>
-            {t('Explain')}
-          </button>
+          <LinkButton onClick={() => selectEvent({ seq: about ?? seq, turn }, 'cache')}>{t('Explain')}</LinkButton>
         )}
         {kind === 'citation_failed' && (
-          <button type="button" className="link" onClick={() => openCitations(run)}>
-            {t('Show citations')}
-          </button>
+          <LinkButton onClick={() => openCitations(run)}>{t('Show citations')}</LinkButton>
         )}
         {(kind === 'plan_gutted' || kind === 'merge_conflict') && (
-          <button type="button" className="link" onClick={() => selectEvent({ seq, turn }, 'detail')}>
-            {t('Show the change')}
-          </button>
+          <LinkButton onClick={() => selectEvent({ seq, turn }, 'detail')}>{t('Show the change')}</LinkButton>
         )}
         <TurnLink turn={turn} seq={seq} />
       </p>
@@ -166,25 +158,16 @@ function Item({ run, diagnostic, heading, withFix, withLoss }: ItemProps): JSX.E
         </ul>
       )}
       {withFix && <p className="faint">{fix}</p>}
-      {restorable && about !== null && !run.imported && <RestorePlan id={run.id} version={about} />}
+      {restorable && about !== null && !run.imported && (
+        <Restore label={t('Restore the plan')} restore={() => restorePlan(run.id, about)} />
+      )}
     </li>
   );
 }
 
-function RestorePlan({ id, version }: { id: string; version: number }): JSX.Element {
-  const action = useAction();
-  async function restore(): Promise<void> {
-    const { before } = await api('GET /api/runs/:id/memory-versions/:seq', { id, seq: version });
-    const { plan } = await api('GET /api/runs/:id/memory', { id });
-    await api('PUT /api/runs/:id/memory/:file', { id, file: 'plan', base: plan.text, text: before });
-    toast(t('Restored the plan.'), 'success', t('The version that it replaced is in the file’s history.'));
-  }
-  return (
-    <div className="problem-action">
-      <Button size="small" icon={Undo2} busy={action.busy} onClick={() => action.run(restore)}>
-        {t('Restore the plan')}
-      </Button>
-      {action.problem && <InlineProblem problem={action.problem} />}
-    </div>
-  );
+async function restorePlan(id: string, version: number): Promise<void> {
+  const { before } = await api('GET /api/runs/:id/memory-versions/:seq', { id, seq: version });
+  const { plan } = await api('GET /api/runs/:id/memory', { id });
+  await api('PUT /api/runs/:id/memory/:file', { id, file: 'plan', base: plan.text, text: before });
+  toast(t('Restored the plan.'), 'success', t('The version that it replaced is in the file’s history.'));
 }

@@ -9,9 +9,9 @@ import { Button } from '../../ui/Button.tsx';
 import { Facts, Section } from '../../ui/Section.tsx';
 import { Sheet, TextSection, TurnLink } from '../../ui/Sheet.tsx';
 import { InlineProblem } from '../../ui/States.tsx';
-import { TextBlock } from '../../ui/TextBlock.tsx';
 import { Dropped } from '../request/Dropped.tsx';
 import { TRIGGER_LABELS } from '../trace/labels.ts';
+import { FoldedText } from './Setup.tsx';
 
 const RESULTS_AT_ONCE = 100;
 
@@ -51,10 +51,7 @@ export function CompactionView({ run, event }: { run: RunDigest; event: RunEvent
     >
       <Dropped runId={run.id} seq={event.seq} />
       <TextSection title={t('Summary')} text={event.summary} prose />
-      <details className="sheet-more">
-        <summary>{t('The exact text that the run went on from')}</summary>
-        <TextBlock text={event.text} />
-      </details>
+      <FoldedText title={t('The exact text that the run went on from')} text={event.text} />
       <Removed runId={run.id} turn={event.turn} results={event.results} />
     </Sheet>
   );
@@ -83,12 +80,12 @@ function Removed({
       aside={t('{covered, number} of {total, number} covered by findings.md', { covered, total: results.length })}
     >
       {files.error && <InlineProblem problem={files.error} />}
-      <ul className="removed">
+      <ul className="plain-list removed">
         {results.slice(0, shown).map((result) => (
           <li key={result.seq}>
             <div className="removed-head">
               <code>{result.name}</code>
-              <span className="truncate muted">{result.source}</span>
+              <span className="grow truncate muted">{result.source}</span>
               {result.source !== null && result.findings.length === 0 && (
                 <span className="removed-lost num">{t('no finding')}</span>
               )}

@@ -1,22 +1,25 @@
 import type { JSX, ReactNode } from 'react';
 import { formatUsd } from '../../../shared/base/format.ts';
 import { cachedShare } from '../../../shared/events/usage.ts';
+import { ownUsd } from '../../../shared/run/cost-bound.ts';
 import { forkedFrom, isAllLogged, loggedAs } from '../../../shared/run/parents.ts';
+import { statedDifference } from '../../../shared/run/stated-totals.ts';
 import type { RunDigest } from '../../../shared/run/views.ts';
 import { ReportsNote } from '../../dialogs/citations/ReportsNote.tsx';
 import { useApi } from '../../lib/api/useApi.ts';
+import { sentences } from '../../lib/i18n/join.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { useRun } from '../../state/runs.ts';
 import { selectComparison, selectRun } from '../../state/selection.ts';
 import { useEventDetail } from '../../state/useEventDetail.ts';
 import { Await } from '../../ui/Await.tsx';
+import { LinkButton } from '../../ui/Button.tsx';
 import { CostGaps } from '../../ui/CostGaps.tsx';
 import { Facts } from '../../ui/Section.tsx';
 import { Sheet } from '../../ui/Sheet.tsx';
 import { Callout, InlineProblem } from '../../ui/States.tsx';
 import { LastReply } from './EventView.tsx';
 import { Setup } from './Setup.tsx';
-import { describeStatedTotal } from './stated-total.ts';
 import { UsageTable } from './UsageTable.tsx';
 
 /** Edits made after the end add rows after the ending's. */
@@ -87,9 +90,7 @@ function Logged({ run, log, calls }: { run: RunDigest; log: string; calls: numbe
           : t('Its run counts {calls, number} of these calls. The tokens and cost below are of the rest.', {
               calls,
             })}{' '}
-        <button type="button" className="link" onClick={() => selectRun(log)}>
-          {t('Open that run')}
-        </button>
+        <LinkButton onClick={() => selectRun(log)}>{t('Open that run')}</LinkButton>
       </p>
     </Callout>
   );
@@ -100,11 +101,7 @@ function Parent({ fork, id, turn }: { fork: string; id: string; turn: number }):
   return (
     <>
       {t('{id}, after turn {turn}. Tokens and cost leave out the inherited turns.', { id, turn })}{' '}
-      {isHere && (
-        <button type="button" className="link" onClick={() => selectComparison(id, fork)}>
-          {t('Compare the two')}
-        </button>
-      )}
+      {isHere && <LinkButton onClick={() => selectComparison(id, fork)}>{t('Compare the two')}</LinkButton>}
     </>
   );
 }
@@ -120,4 +117,29 @@ function FinalAnswer({ run }: { run: RunDigest }): ReactNode {
   ) : (
     last?.kind === 'end' && end.data && <LastReply detail={end.data} />
   );
+}
+
+/** What the client says that its session cost, and how that differs from our sum. Null where it says nothing. */
+function describeStatedTotal(run: RunDigest): string | null {
+  const difference = statedDifference(run, ownUsd(run));
+  if (!difference) return null;
+  const { kind, statedUsd, usd, tokens } = difference;
+  const values = {
+    total: statedUsd === null ? t('unknown') : formatUsd(statedUsd),
+    gap: formatUsd(Math.abs(usd ?? 0)),
+  };
+  const differs = kind !== 'same' && usd !== null && usd !== 0;
+  const figure = !differs
+    ? t('{total}.', values)
+    : usd > 0
+      ? t('{total}, which is {gap} more than ours.', values)
+      : t('{total}, which is {gap} less than ours.', values);
+  const reasons = {
+    same: usd === null ? t('Its tokens match ours.') : t('Its tokens and cost match ours.'),
+    unlogged: t('It counted {tokens, plural, one {# token} other {# tokens}} that no logged call has.', { tokens }),
+    earlier: t('It leaves out some of these calls.'),
+    priced: t('The tokens match, so it uses other rates.'),
+    inherited: t('It includes the session that this one goes on from.'),
+  };
+  return sentences(figure, reasons[kind]);
 }

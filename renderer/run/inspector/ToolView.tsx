@@ -18,7 +18,7 @@ import { Sheet, TextSection } from '../../ui/Sheet.tsx';
 import { Callout } from '../../ui/States.tsx';
 import { TextBlock } from '../../ui/TextBlock.tsx';
 import { ApprovalRecord } from '../approval/ApprovalRecord.tsx';
-import { ToolRecall } from '../recall/ToolRecall.tsx';
+import { ToolRecall } from '../recall/RecallSection.tsx';
 import { OUTCOME_LABELS, OUTCOME_TONES } from '../trace/labels.ts';
 import { readableArguments, replacementIn } from './arguments.ts';
 import { StartedSubagents } from './FoldViews.tsx';

@@ -91,7 +91,7 @@ function Turn({ run, totals, rowCount }: TurnProps): JSX.Element {
           {() => (
             <div>
               {rows.map((row) => (
-                <button key={row.seq} type="button" className="turn-step" onClick={() => selectEvent(row)}>
+                <button key={row.seq} type="button" className="choice turn-step" onClick={() => selectEvent(row)}>
                   <RowBody runId={run.id} row={row} live={live} />
                 </button>
               ))}

@@ -20,7 +20,7 @@ export function UsageTable({ usage, cost, simulated, incomplete = [] }: UsagePro
     <dl className="usage num">
       {TOKEN_KINDS.map((kind) => (
         <div key={kind}>
-          <dt>
+          <dt className="flex-row">
             <Swatch color={tokenColor(kind)} />
             {TOKEN_LABELS[kind]}
           </dt>
@@ -35,7 +35,7 @@ export function UsageTable({ usage, cost, simulated, incomplete = [] }: UsagePro
         </div>
       ))}
       <div>
-        <dt>
+        <dt className="flex-row">
           {simulated ? t('Simulated cost') : cost.usd !== null && !cost.complete ? t('Cost, incomplete') : t('Cost')}
         </dt>
         <dd className={cost.usd === null ? 'usage-unknown' : undefined}>{formatPrice(cost.usd)}</dd>

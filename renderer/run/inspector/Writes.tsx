@@ -1,17 +1,21 @@
+import { Undo2 } from 'lucide-react';
 import type { JSX, ReactNode } from 'react';
 import type { RunEvent } from '../../../shared/events/events.ts';
 import { type Author, MEMORY_FILE_NAMES } from '../../../shared/memory/memory-files.ts';
 import { nameOf } from '../../../shared/run/notes/paths.ts';
 import { awaitsCarrying } from '../../../shared/run/own-files.ts';
 import type { RunDigest, TraceRow } from '../../../shared/run/views.ts';
+import { useAction } from '../../lib/api/useAction.ts';
 import { useApi } from '../../lib/api/useApi.ts';
 import { rich, t } from '../../lib/i18n/t.ts';
 import { Await } from '../../ui/Await.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { CopyButton } from '../../ui/CopyButton.tsx';
 import { DiffView } from '../../ui/DiffView.tsx';
 import { Section } from '../../ui/Section.tsx';
 import { Sheet, TurnLink } from '../../ui/Sheet.tsx';
-import { Callout } from '../../ui/States.tsx';
-import { Conflict } from './Conflict.tsx';
+import { Callout, InlineProblem } from '../../ui/States.tsx';
+import { restoreSavedText } from '../trace/OlderCopyRow.tsx';
 
 const AUTHORS: Record<Author, string> = {
   person: t('You'),
@@ -89,4 +93,62 @@ export function EditView({ run, event, row }: EditViewProps): JSX.Element {
 function Carried({ turn }: { turn: number | null }): JSX.Element {
   if (turn === null) return <Callout title={t('No turn has carried this edit yet.')} />;
   return <p>{rich('The model first saw it in {turn}.', { turn: <TurnLink turn={turn} /> })}</p>;
+}
+
+/** Both sides of a merge that the person's text won. */
+function Conflict({ runId, event }: { runId: string; event: RunEvent<'memory_conflict'> }): JSX.Element {
+  const versions = useApi('GET /api/runs/:id/memory/:file/versions', { id: runId, file: event.file });
+  const seq = versions.data?.reduce((last, each) => (each.seq < event.seq ? Math.max(last, each.seq) : last), 0);
+  const merged = useApi('GET /api/runs/:id/memory-versions/:seq', seq ? { id: runId, seq } : null);
+  return (
+    <>
+      <Callout
+        tone="warning"
+        title={t('You and the agent changed the same lines of {file}.', { file: MEMORY_FILE_NAMES[event.file] })}
+      >
+        {t('Your text was kept, and the agent was told.')}
+      </Callout>
+      <Section
+        title={t('The agent’s version (−) and the file as merged (+)')}
+        aside={<CopyButton text={event.proposed} label={t('Copy the agent’s version')} />}
+      >
+        <Await fetched={seq ? merged : { ...versions, data: undefined }}>
+          {({ after }) => <DiffView before={event.proposed} after={after} />}
+        </Await>
+      </Section>
+    </>
+  );
+}
+
+export function OlderCopyView({ run, event }: { run: RunDigest; event: RunEvent<'older_copy_merged'> }): JSX.Element {
+  const values = { file: MEMORY_FILE_NAMES[event.file], turn: event.baseTurn };
+  return (
+    <Sheet title={t('Older copy merged')} time={event.time}>
+      <p className="muted">
+        {t(
+          '{file} was saved from a copy that dates from turn {turn}. Its changes were kept, and so was the work done since.',
+          values,
+        )}
+      </p>
+      {!run.imported && (
+        <Restore label={t('Use my text exactly')} restore={() => restoreSavedText(run.id, event.seq)} />
+      )}
+      <Section title={t('The text as saved (−) and as merged (+)')}>
+        <DiffView before={event.saved} after={event.merged} />
+      </Section>
+    </Sheet>
+  );
+}
+
+/** A button that puts a text back, and says why where it could not. */
+export function Restore({ label, restore }: { label: string; restore(): Promise<void> }): JSX.Element {
+  const action = useAction();
+  return (
+    <div className="problem-action">
+      <Button size="small" icon={Undo2} busy={action.busy} onClick={() => action.run(restore)}>
+        {label}
+      </Button>
+      {action.problem && <InlineProblem problem={action.problem} />}
+    </div>
+  );
 }

@@ -21,12 +21,7 @@ export function BookmarkDialog({ runId, turn }: { runId: string; turn: number })
       other={existing && { verb: t('Remove'), submit: () => removeBookmark(runId, turn) }}
       submit={() => saveBookmark(runId, { turn, note })}
     >
-      <TextField
-        label={t('Note (optional)')}
-        value={note}
-        maxLength={LONGEST_NOTE}
-        onChange={(typed) => form.change({ note: typed })}
-      />
+      <TextField label={t('Note (optional)')} maxLength={LONGEST_NOTE} {...form.bind('note')} />
     </FormDialog>
   );
 }

@@ -1,13 +1,17 @@
 import { Check } from 'lucide-react';
-import type { JSX } from 'react';
+import type { JSX, ReactNode } from 'react';
 import type { RecallSpending } from '../../../shared/analysis/recall/spending.ts';
 import { formatCount } from '../../../shared/base/format.ts';
+import type { RunEvent } from '../../../shared/events/events.ts';
 import type { Recall } from '../../../shared/memory/long-term.ts';
+import type { RunDigest } from '../../../shared/run/views.ts';
+import { useApi } from '../../lib/api/useApi.ts';
 import { translated } from '../../lib/i18n/from-engine.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { ColumnHeads } from '../../ui/ColumnHeads.tsx';
 import { Facts, Section } from '../../ui/Section.tsx';
-import { MODE_LABELS, RecordLink } from './labels.tsx';
+import { InlineProblem } from '../../ui/States.tsx';
+import { MODE_LABELS, RecordLink, RecordLinks } from './labels.tsx';
 import './recall.css';
 
 interface RecallProps {
@@ -39,7 +43,7 @@ export function RecallSection({ recall, spent, injected }: RecallProps): JSX.Ele
           ],
         ]}
       />
-      {notes.length > 0 && <p className="faint recall-note">{notes.join(' ')}</p>}
+      {notes.length > 0 && <p className="faint-note">{notes.join(' ')}</p>}
       {spent && hits.length > 0 && <Spending spent={spent} ifInjected={tokensIfInjected} />}
       {hits.length > 0 && (
         <table className="figure-table recall-table">
@@ -98,5 +102,19 @@ function Spending({
         </div>
       ))}
     </dl>
+  );
+}
+
+/** What a memory tool found, fetched or changed. Nothing for any other tool. */
+export function ToolRecall({ run, result }: { run: RunDigest; result: RunEvent<'tool_result'> }): ReactNode {
+  const { recall, records } = result.effect;
+  const input = recall ? { id: run.id, seq: result.call } : null;
+  const { data, error, loading } = useApi('GET /api/runs/:id/recalls/:seq', input, { follows: 'turns' });
+  if (!recall) return records && <Facts facts={[[t('Records'), <RecordLinks key="records" ids={records} />]]} />;
+  return (
+    <>
+      <RecallSection recall={recall} spent={loading ? undefined : data} />
+      {error && <InlineProblem problem={error} />}
+    </>
   );
 }

@@ -7,6 +7,7 @@ import { rich, t } from '../../lib/i18n/t.ts';
 import { showRecord } from '../../state/long-term-view.ts';
 import { useRunOrNull } from '../../state/runs.ts';
 import { selectRun, selectTurn } from '../../state/selection.ts';
+import { LinkButton } from '../../ui/Button.tsx';
 import { formatAge } from '../../ui/run-wording.ts';
 
 const CLOCK = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short' });
@@ -59,9 +60,9 @@ export function Who({ actor }: { actor: Actor }): JSX.Element {
   };
   const name = preview(run.title ?? run.goal, 36);
   const place = (
-    <button type="button" className="link" title={run.id} onClick={go}>
+    <LinkButton title={run.id} onClick={go}>
       {turn === null ? `“${name}”` : t('turn {turn, number} of “{name}”', { turn, name })}
-    </button>
+    </LinkButton>
   );
   return <span>{rich('{actor}, in {place}', { actor: actorLabel(actor), place })}</span>;
 }
@@ -79,9 +80,9 @@ export function When({ time, short }: { time: number; short?: boolean }): JSX.El
 export function RecordLink({ id }: { id: string }): JSX.Element {
   if (isStandalone) return <code>{id}</code>;
   return (
-    <button type="button" className="link mono" onClick={() => showRecord(id)}>
+    <LinkButton className="mono" onClick={() => showRecord(id)}>
       {id}
-    </button>
+    </LinkButton>
   );
 }
 

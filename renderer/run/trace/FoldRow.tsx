@@ -44,7 +44,7 @@ export function FoldRow({ runId, row, fold, closed }: FoldRowProps): JSX.Element
         answer && (
           <p className="row-answer" data-final={answer.final}>
             <CornerDownRight />
-            <span>{withMarks(answer.text.replace(HEADING_MARK, ''))}</span>
+            <span className="two-lines wrap">{withMarks(answer.text.replace(HEADING_MARK, ''))}</span>
           </p>
         )
       }

@@ -5,6 +5,7 @@ import { api } from '../../lib/api/client.ts';
 import { useAction } from '../../lib/api/useAction.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { runCommand } from '../../state/commands.ts';
+import { steer } from '../../state/run-actions.ts';
 import { isActive, rememberRun } from '../../state/runs.ts';
 import { followLive } from '../../state/selection.ts';
 import { addToDraft, useDraft } from '../../state/useDraft.ts';
@@ -33,7 +34,7 @@ function Entry({ run, pending, active }: { run: RunDigest; pending: string[]; ac
     // Keys typed with the focus on the button would be commands.
     box.current?.focus();
     void sending.run(async () => {
-      if (active) await api('POST /api/runs/:id/commands', { id: run.id, command: { kind: 'message', text } });
+      if (active) await steer(run, { kind: 'message', text });
       else rememberRun(await api('POST /api/runs/:id/resume', { id: run.id, message: text }));
       // Whatever was typed while it was on its way stays.
       form.change(({ text: now }) => ({ text: now.startsWith(draft) ? now.slice(draft.length) : now }));
@@ -60,7 +61,7 @@ function Entry({ run, pending, active }: { run: RunDigest; pending: string[]; ac
         <ul className="plain-list message-pending" aria-label={t('Messages waiting for the next turn')}>
           {pending.map((text, place) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: two messages may say the same.
-            <li key={place}>
+            <li key={place} className="flex-row">
               <Clock />
               <span className="grow truncate">{text}</span>
               <span className="faint num">

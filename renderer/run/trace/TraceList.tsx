@@ -12,8 +12,8 @@ import { InlineProblem } from '../../ui/States.tsx';
 import { BookmarkNote } from '../playback/BookmarkNote.tsx';
 import { useBookmarks } from '../playback/bookmarks.ts';
 import { setClosed } from '../playback/folding.ts';
+import type { PagedRows } from './paged-rows.ts';
 import { RowBody } from './RowBody.tsx';
-import type { RowSource } from './row-source.ts';
 import { useSelectedPosition } from './useSelectedPosition.ts';
 import { useTraceScroll } from './useTraceScroll.ts';
 
@@ -24,7 +24,7 @@ const Body = memo(RowBody);
 
 interface TraceListProps {
   run: RunDigest;
-  source: RowSource;
+  source: PagedRows;
   shape: TraceShape;
 }
 

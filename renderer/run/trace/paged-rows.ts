@@ -1,14 +1,21 @@
 import { type Problem, toProblem } from '../../../shared/base/errors.ts';
 import type { ShownRow } from '../../../shared/run/outline-views.ts';
-import type { RowSource, RowWindow } from './row-source.ts';
 
 export const PAGE_ROWS = 100;
 export const MOST_PAGES = 20;
 const NEARBY_ROWS = 15;
 
-export interface RowFetcher {
+/** What a source holds at one moment. A new object stands for every change. */
+export interface RowWindow {
+  count: number;
+  problem: Problem | null;
+  /** Undefined until it has been fetched. */
+  at(position: number): ShownRow | undefined;
+}
+
+interface RowFetcher {
   rows(from: number, count: number): Promise<ShownRow[]>;
-  locate: RowSource['locate'];
+  locate: PagedRows['locate'];
 }
 
 interface Page {
@@ -18,8 +25,8 @@ interface Page {
   fetching: Promise<void> | null;
 }
 
-/** A bounded cache of pages of rows. Only the pages in view are fetched again after a change. */
-export class PagedRows implements RowSource {
+/** Trace rows by position from 0, in a bounded cache of pages. Only the pages in view are fetched again after a change. */
+export class PagedRows {
   /** Least recently used first. */
   private readonly pages = new Map<number, Page>();
   private readonly listeners = new Set<() => void>();
@@ -47,17 +54,20 @@ export class PagedRows implements RowSource {
 
   snapshot = (): RowWindow => this.window;
 
+  /** Keeps these positions, inclusive, fetched and fresh. */
   watch(first: number, last: number): void {
     this.watched = Array.from({ length: pageOf(last) - pageOf(first) + 1 }, (_, step) => pageOf(first) + step);
     this.refresh();
   }
 
+  /** Fetches the row if need be. */
   async row(position: number): Promise<ShownRow | undefined> {
     if (position < 0 || position >= this.total) return undefined;
     if (!this.window.at(position)) await this.load(pageOf(position));
     return this.window.at(position);
   }
 
+  /** The position of an event's row, or else of the turn's first row. */
   async locate(turn: number, seq: number | null): Promise<number | null> {
     for (const [number, { rows }] of seq === null ? [] : this.pages) {
       const offset = rows.findIndex((row) => row.seq === seq || row.endSeq === seq);

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useSelection } from '../../state/selection.ts';
-import type { RowSource } from './row-source.ts';
+import type { PagedRows } from './paged-rows.ts';
 
 export interface Located {
   position: number;
@@ -12,10 +12,10 @@ export interface Located {
 }
 
 /** Where the selection is in a source. */
-export function useSelectedPosition(source: RowSource): Located | null {
+export function useSelectedPosition(source: PagedRows): Located | null {
   const turn = useSelection((state) => state.turn);
   const seq = useSelection((state) => state.seq);
-  const [found, setFound] = useState<{ source: RowSource; located: Located } | null>(null);
+  const [found, setFound] = useState<{ source: PagedRows; located: Located } | null>(null);
 
   useEffect(() => {
     let current = true;

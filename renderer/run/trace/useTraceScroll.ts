@@ -1,7 +1,7 @@
 import type { Virtualizer } from '@tanstack/react-virtual';
 import { type UIEvent, useLayoutEffect, useRef } from 'react';
 import { followLive, stopFollowing, useSelection } from '../../state/selection.ts';
-import type { RowWindow } from './row-source.ts';
+import type { RowWindow } from './paged-rows.ts';
 import type { Located } from './useSelectedPosition.ts';
 
 const END_SLACK_PX = 4;
