@@ -1,4 +1,4 @@
-import { Brain, ChartColumn, Command, Keyboard, Plus, Search } from 'lucide-react';
+import { Brain, ChartColumn, Command, FlaskRound, Keyboard, Plus, Search } from 'lucide-react';
 import { type JSX, type KeyboardEvent, useEffect } from 'react';
 import { AgentsMenu } from '../../dialogs/following/AgentsMenu.tsx';
 import { ImportStatus } from '../../dialogs/import/ImportStatus.tsx';
@@ -7,17 +7,19 @@ import { t } from '../../lib/i18n/t.ts';
 import { runCommand } from '../../state/commands.ts';
 import { useWhenAnswered } from '../../state/run-list.ts';
 import { selectRun } from '../../state/selection.ts';
-import { Button } from '../../ui/Button.tsx';
-import { CommandIconButton } from '../../ui/CommandButton.tsx';
+import { BareIconButton, Button } from '../../ui/Button.tsx';
+import { CommandIconButton, CommandMenuItems } from '../../ui/CommandButton.tsx';
 import { stepPane } from '../../ui/focus.ts';
+import { Menu } from '../../ui/Menu.tsx';
 import { EmptyState, ErrorState } from '../../ui/States.tsx';
 import { watchAttention } from './attention.ts';
-import { LabMenu } from './LabMenu.tsx';
 import { NotifyOffer } from './NotifyOffer.tsx';
 import { ORDER_LABELS, OrderMenu } from './OrderMenu.tsx';
 import { RunRows } from './RunRows.tsx';
 import { type RunListState, useRunList } from './useRunList.ts';
 import './RunList.css';
+
+const LAB_COMMANDS = ['experiments', 'checks', 'known-errors'];
 
 export function RunList(): JSX.Element {
   const list = useRunList();
@@ -113,5 +115,14 @@ function Rows({ list }: { list: RunListState }): JSX.Element {
         )
       )}
     </div>
+  );
+}
+
+function LabMenu(): JSX.Element {
+  const label = t('Experiments and checks');
+  return (
+    <Menu align="start" trigger={<BareIconButton size="medium" icon={FlaskRound} label={label} title={label} />}>
+      <CommandMenuItems ids={LAB_COMMANDS} />
+    </Menu>
   );
 }

@@ -5,6 +5,9 @@ import '@fontsource-variable/jetbrains-mono';
 import '../../lib/theme/theme.css';
 import '../../lib/theme/base.css';
 import { createRoot } from 'react-dom/client';
+import { readingHandlers } from '../../../shared/api/reading-handlers.ts';
+import type { Handlers } from '../../../shared/api/routes.ts';
+import { UserError } from '../../../shared/base/errors.ts';
 import { preview } from '../../../shared/base/format.ts';
 import { answerLocally } from '../../lib/api/client.ts';
 import { installCommands } from '../../state/commands.ts';
@@ -13,7 +16,6 @@ import { selectRun, useSelection } from '../../state/selection.ts';
 import { ErrorState, LoadingState } from '../../ui/States.tsx';
 import { COMMAND_GROUPS } from '../commands/registry.ts';
 import { type EmbeddedRun, readEmbeddedRun } from './embedded-run.ts';
-import { localHandlers } from './handlers.ts';
 import { StandaloneApp } from './StandaloneApp.tsx';
 
 document.documentElement.lang = language;
@@ -36,3 +38,18 @@ function showDamage(): void {
 
 root.render(<LoadingState label={t('Opening the run…')} />);
 readEmbeddedRun().then(show, showDamage);
+
+/** The routes that an exported page answers by itself. */
+function localHandlers({ header, run }: EmbeddedRun): Partial<Handlers> {
+  return {
+    ...readingHandlers((id) => {
+      if (id === run.id || id === '') return run;
+      throw new UserError(t('Run {id} is not in this page.', { id }), t('Open it in Throughline.'), 'not_found');
+    }),
+    // The page holds its own run from the start, and has no other.
+    'POST /api/run-updates': () => [],
+    'GET /api/runs/:id/bookmarks': () => header.bookmarks,
+    // The layout lasts until the page is closed.
+    'PUT /api/preferences/:name': () => null,
+  };
+}

@@ -5,6 +5,7 @@ import { useApi } from '../../lib/api/useApi.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { binder } from '../../state/useDraft.ts';
 import { TextField } from '../../ui/Field.tsx';
+import { UpdatePrices } from '../../ui/UpdatePrices.tsx';
 import {
   changeDraft,
   type DraftErrors,
@@ -15,8 +16,14 @@ import {
   targetOf,
   typedPrice,
 } from './draft.ts';
-import { PriceFields } from './PriceFields.tsx';
-import { priceOf } from './price.ts';
+import { PRICE_FIELDS, priceOf } from './price.ts';
+
+const PRICE_LABELS = {
+  input: t('Input price'),
+  output: t('Output price'),
+  cache_read: t('Cache read price'),
+  cache_write: t('Cache write price'),
+};
 
 export function BudgetFields({ draft, errors }: { draft: NewRunForm; errors: DraftErrors }): JSX.Element {
   const { model, baseUrl } = targetOf(draft);
@@ -51,5 +58,40 @@ export function BudgetFields({ draft, errors }: { draft: NewRunForm; errors: Dra
         />
       </div>
     </>
+  );
+}
+
+interface PriceFieldsProps {
+  model: string;
+  listAddress: string;
+  draft: NewRunForm;
+  errors: DraftErrors;
+}
+
+/** For a model that no list knows. */
+function PriceFields({ model, listAddress, draft: { prices }, errors }: PriceFieldsProps): JSX.Element {
+  const typed = prices?.[model];
+  return (
+    <div className="field">
+      <div className="field-row">
+        {PRICE_FIELDS.map((name) => (
+          <TextField
+            key={name}
+            label={PRICE_LABELS[name]}
+            inputMode="decimal"
+            placeholder={name.startsWith('cache') ? t('As input') : undefined}
+            error={errors[name]}
+            value={typed?.[name] ?? ''}
+            onChange={(rate) => changeDraft({ prices: { ...prices, [model]: { ...typed, [name]: rate } } })}
+          />
+        ))}
+      </div>
+      <p className="field-hint">
+        {t(
+          'No price list knows this model. A price, in US dollars per million tokens, is kept for its other runs too.',
+        )}
+      </p>
+      <UpdatePrices address={listAddress} />
+    </div>
   );
 }

@@ -1,21 +1,24 @@
 import { ArrowLeftRight, X } from 'lucide-react';
 import type { JSX } from 'react';
+import { notesOn, totalsOf } from '../../../shared/analysis/compare/totals.ts';
 import type { Comparison } from '../../../shared/analysis/compare/types.ts';
 import { preview } from '../../../shared/base/format.ts';
 import { forkedFrom } from '../../../shared/run/parents.ts';
 import type { RunDigest } from '../../../shared/run/views.ts';
 import { useApi } from '../../lib/api/useApi.ts';
+import { fromEngine } from '../../lib/i18n/from-engine.ts';
 import { t } from '../../lib/i18n/t.ts';
 import { useRunOrNull } from '../../state/runs.ts';
 import { selectComparison, selectRun } from '../../state/selection.ts';
 import { Await } from '../../ui/Await.tsx';
 import { Button } from '../../ui/Button.tsx';
+import { ColumnHeads } from '../../ui/ColumnHeads.tsx';
+import { Section } from '../../ui/Section.tsx';
 import { Split } from '../../ui/Split.tsx';
 import { StatusDot } from '../../ui/Status.tsx';
 import { ActionList } from './ActionList.tsx';
 import { CostCurves } from './CostCurves.tsx';
 import { MemoryDiffs } from './MemoryDiffs.tsx';
-import { Totals } from './Totals.tsx';
 import './compare.css';
 import './figures.css';
 
@@ -106,5 +109,30 @@ function RunName({ side, run }: { side: 'A' | 'B'; run: RunDigest }): JSX.Elemen
         {parent && ` · ${t('forked after turn {turn}', { turn: parent.turn })}`}
       </span>
     </button>
+  );
+}
+
+function Totals({ a, b }: { a: RunDigest; b: RunDigest }): JSX.Element {
+  return (
+    <Section title={t('Totals')}>
+      <table className="figure-table compare-totals num">
+        <ColumnHeads names={[null, 'A', 'B', 'B − A']} />
+        <tbody>
+          {totalsOf(a, b).map((row) => (
+            <tr key={row.label}>
+              <th scope="row">{fromEngine(row.label)}</th>
+              <td>{fromEngine(row.a)}</td>
+              <td>{fromEngine(row.b)}</td>
+              <td className="muted">{fromEngine(row.difference)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {notesOn(a, b).map((note) => (
+        <p key={String(note)} className="faint-note compare-note">
+          {fromEngine(note)}
+        </p>
+      ))}
+    </Section>
   );
 }

@@ -15,9 +15,8 @@ import { Segmented } from '../../ui/Tabs.tsx';
 import { DayChart } from './DayChart.tsx';
 import { GroupTable } from './GroupTable.tsx';
 import { Origins } from './Origins.tsx';
-import { ProjectPicker } from './ProjectPicker.tsx';
 import { TurnList } from './TurnList.tsx';
-import { ANY_RUN, changeView, MEASURES, type OverviewAddress, PERIODS, viewOf } from './view.ts';
+import { ANY_RUN, changeView, MEASURES, nameOf, type OverviewAddress, PERIODS, viewOf } from './view.ts';
 import './overview.css';
 
 const LEDGERS = [
@@ -134,5 +133,27 @@ function Totals({ total, view }: { total: Breakdown['total']; view: OverviewAddr
         </button>
       ))}
     </div>
+  );
+}
+
+/** `project` is null for all of them, and empty for the runs that have none. */
+function ProjectPicker({ project }: { project: string | null }): JSX.Element {
+  const known = useApi('GET /api/projects', {}, ANY_RUN).data ?? [];
+  const projects = project === null || known.includes(project) ? known : [project, ...known];
+  return (
+    <select
+      className="input overview-project"
+      aria-label={t('Project')}
+      title={project ?? undefined}
+      value={project === null ? -1 : projects.indexOf(project)}
+      onChange={(event) => changeView({ only: projects[Number(event.target.value)] ?? null, focus: null })}
+    >
+      <option value={-1}>{t('All projects')}</option>
+      {projects.map((each, index) => (
+        <option key={each} value={index} title={each}>
+          {nameOf('project', each)}
+        </option>
+      ))}
+    </select>
   );
 }
