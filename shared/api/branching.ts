@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Worded } from '../base/messages.ts';
-import type { CheckpointReason } from '../events/events.ts';
+import type { RunEvent } from '../events/events.ts';
 import type { RunSummary } from '../run/views.ts';
 import { budget, route, run, target, text, whole } from './fields.ts';
 
@@ -61,13 +61,7 @@ export interface Whereabouts {
   resume: string | null;
 }
 
-export interface Checkpoint extends Worded {
-  seq: number;
-  turn: number;
-  time: number;
-  reason: CheckpointReason;
-  label: string;
-}
+export type Checkpoint = Pick<RunEvent<'checkpoint'>, 'seq' | 'turn' | 'time' | 'reason' | 'label' | 'said'>;
 
 /** A file that a rollback would change. */
 export interface RollbackFile extends Worded {

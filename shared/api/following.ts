@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Problem } from '../base/errors.ts';
 import type { Worded } from '../base/messages.ts';
+import type { Merge } from '../base/text/merge.ts';
 import type { ForeignSource } from '../events/sources.ts';
 import { SOURCE_ID, type SourceId } from '../memory/sources.ts';
 import type { ImportProgress, ImportResult } from '../run/import-result.ts';
@@ -134,8 +135,5 @@ export const followingRoutes = {
   /** As it is on disk. */
   'GET /api/runs/:id/files/:source': route(sessionFile).returns<{ path: string; text: string }>(),
   /** Merges the change from `base` to `text` into the file as it is now, and returns the result. */
-  'PUT /api/runs/:id/files/:source': route(sessionFile.extend(fileEdit.shape)).returns<{
-    text: string;
-    conflicts: number;
-  }>(),
+  'PUT /api/runs/:id/files/:source': route(sessionFile.extend(fileEdit.shape)).returns<Merge>(),
 };

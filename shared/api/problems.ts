@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { CheckedReport, ReportText } from '../analysis/citations/types.ts';
 import type { Problem } from '../base/errors.ts';
+import type { Merge } from '../base/text/merge.ts';
 import { none, route, run } from './fields.ts';
 
 export const problemsRoutes = {
@@ -11,8 +12,5 @@ export const problemsRoutes = {
   'GET /api/runs/:id/fault': route(run).returns<Problem | null>(),
   'GET /api/known-errors': route(none).returns<{ path: string; text: string }>(),
   /** Merges the change from `base` to `text` into errors.md as it is now. */
-  'PUT /api/known-errors': route(z.object({ base: z.string(), text: z.string() })).returns<{
-    text: string;
-    conflicts: number;
-  }>(),
+  'PUT /api/known-errors': route(z.object({ base: z.string(), text: z.string() })).returns<Merge>(),
 };

@@ -8,7 +8,7 @@ import { compareRuns } from '../analysis/compare/compare.ts';
 import { foldsAt, promptFrom, shownRows } from '../analysis/playback/folds.ts';
 import { countFacets, filteredCount, filteredRows } from '../analysis/playback/shown-rows.ts';
 import { spendingInRun } from '../analysis/recall/spending.ts';
-import { scanRun } from '../analysis/search/scan.ts';
+import { scanRun } from '../analysis/search/hits.ts';
 import { contextOfTurn, sizesOfRows } from '../run/ledger/ledger.ts';
 import { panesAt, planAt } from '../run/projection/panes.ts';
 import { eventDetail, memoryAt, recordedRequest } from '../run/projection/queries.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Worded } from '../base/messages.ts';
+import type { Merge } from '../base/text/merge.ts';
 import type { RunSetup } from '../events/events.ts';
 import type { ProviderChoice } from '../events/models.ts';
 import { searchSchema } from '../events/tool-settings.ts';
@@ -160,7 +161,7 @@ const runRoutes = {
       /** The answer to an `attested` refusal. */
       breakAttestation: z.boolean().optional(),
     }),
-  ).returns<{ text: string; conflicts: number }>(),
+  ).returns<Merge>(),
   /** For a run that is running or paused. */
   'POST /api/runs/:id/commands': route(run.extend({ command: steering })).returns<null>(),
   /** For any other run. A budget given here is added to the run's. */

@@ -26,11 +26,8 @@ export interface Problem extends Worded {
 
 /** An error whose message can be translated. */
 export class WordedError extends Error {
-  readonly words: Words;
-
-  constructor(words: Words) {
+  constructor(readonly words: Words) {
     super(String(words));
-    this.words = words;
   }
 }
 

@@ -9,6 +9,13 @@ export function tryParse(text: string): unknown {
 
 /** Empty where the text is not a JSON object. */
 export function fieldsIn(text: string): Record<string, unknown> {
-  const value = tryParse(text);
-  return typeof value === 'object' && !Array.isArray(value) ? { ...value } : {};
+  return fieldsOf(tryParse(text));
+}
+
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return isObject(value) ? value : {};
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

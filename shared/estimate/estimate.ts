@@ -1,3 +1,4 @@
+import { sumOf } from '../base/collections.ts';
 import { formatTokens } from '../base/format.ts';
 import { type Message, messagesOf, msg, worded } from '../base/messages.ts';
 import { PER_MILLION, ratesFor } from '../cost/price-call.ts';
@@ -7,19 +8,19 @@ import type { Approach, CallGroup, Estimate, ModelFacts } from './types.ts';
 export function estimate(steps: CallGroup[], facts: ModelFacts, parallel: number, time: number): Estimate {
   const approach = (kind: Approach['kind'], calls: readonly CallGroup[]): Approach => {
     const bills = calls.map((step) => billOf(step, facts, parallel, time));
-    const input = Math.round(sum(calls, (step) => step.calls * step.input));
-    const output = Math.round(sum(calls, (step) => step.calls * step.output));
+    const input = Math.round(sumOf(calls, (step) => step.calls * step.input));
+    const output = Math.round(sumOf(calls, (step) => step.calls * step.output));
     const obstacles = calls.flatMap((step) => obstaclesOf(step, facts));
     const limitsKnown = facts.contextWindow !== null && facts.outputLimit !== null;
     return worded({
       kind,
-      calls: sum(calls, (step) => step.calls),
+      calls: sumOf(calls, (step) => step.calls),
       input,
-      cacheRead: sum(bills, (bill) => bill.cacheRead),
+      cacheRead: sumOf(bills, (bill) => bill.cacheRead),
       output,
       tokens: input + output,
-      usd: facts.price && sum(bills, (bill) => bill.usd),
-      ms: facts.speed && sum(bills, (bill) => bill.ms),
+      usd: facts.price && sumOf(bills, (bill) => bill.usd),
+      ms: facts.speed && sumOf(bills, (bill) => bill.ms),
       fits: obstacles.length > 0 ? false : limitsKnown || null,
       obstacles,
     });
@@ -32,15 +33,11 @@ export function estimate(steps: CallGroup[], facts: ModelFacts, parallel: number
   return { ...facts, steps, parallel, totalTokens: small.tokens, approaches };
 }
 
-function sum<T>(items: readonly T[], amountOf: (item: T) => number): number {
-  return items.reduce((total, item) => total + amountOf(item), 0);
-}
-
 /** The same work in equal calls. A shared start is sent once, but every call needs the longest. */
 function merged(steps: readonly CallGroup[], calls: number): CallGroup {
   const shared = steps.reduce((most, step) => Math.max(most, step.shared), 0);
-  const input = sum(steps, (step) => step.shared + step.calls * (step.input - step.shared));
-  const output = sum(steps, (step) => step.calls * step.output);
+  const input = sumOf(steps, (step) => step.shared + step.calls * (step.input - step.shared));
+  const output = sumOf(steps, (step) => step.calls * step.output);
   return worded({
     name: msg`One large call`,
     calls,

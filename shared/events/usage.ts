@@ -8,6 +8,13 @@ export const TOKEN_KINDS = ['input', 'cacheRead', 'cacheWrite', 'output'] as con
 export type TokenKind = (typeof TOKEN_KINDS)[number];
 export type TokenTotals = Record<TokenKind, number | null>;
 
+export const TOKEN_LABELS: Record<TokenKind, string> = {
+  input: 'Uncached input',
+  cacheRead: 'Cache read',
+  cacheWrite: 'Cache write',
+  output: 'Output',
+};
+
 export const UNKNOWN_USAGE: Usage = {
   input: null,
   cacheRead: null,

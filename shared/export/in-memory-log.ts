@@ -1,7 +1,8 @@
+import { addToGroup } from '../base/collections.ts';
 import { countUpTo } from '../base/sorted.ts';
 import type { EventType, RunEvent } from '../events/events.ts';
 import type { MeasuredSegment } from '../events/request.ts';
-import type { MemoryFile } from '../memory/memory-files.ts';
+import { forEachMemoryFile, type MemoryFile } from '../memory/memory-files.ts';
 import { segmentsOf } from '../run/file/body-pieces.ts';
 import type { BodyPiece, RunEntry } from '../run/file/run-file.ts';
 import type { VersionIndex } from '../run/reader/memory-history.ts';
@@ -21,18 +22,14 @@ interface Body {
 export class InMemoryLog implements LogReader, VersionIndex {
   private readonly events: RunEvent[] = [];
   private readonly byType = new Map<EventType, RunEvent[]>();
-  private readonly versions: Record<MemoryFile, RunEvent<'memory_version'>[]> = {
-    plan: [],
-    findings: [],
-    progress: [],
-  };
+  private readonly versions = forEachMemoryFile((): RunEvent<'memory_version'>[] => []);
   private readonly notedEvents: RunEvent[] = [];
   private readonly bodies = new Map<number, Body>();
   private readonly lastBodies = new Map<string, Body>();
 
   add({ event, body }: RunEntry): void {
     this.events.push(event);
-    if (!this.byType.get(event.type)?.push(event)) this.byType.set(event.type, [event]);
+    addToGroup(this.byType, event.type, event);
     if (event.type === 'memory_version') this.versions[event.file].push(event);
     if (!body) return;
     const previous = this.lastBodies.get(event.agent);

@@ -1,7 +1,6 @@
 import { oneLine } from '../base/format.ts';
+import { CONTROL } from '../base/terminal.ts';
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
-const CONTROL = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 // An underscore inside a word is no emphasis, and names of files and tools are full of them.
 const MARKUP = /[\\`*[\]<>|&~#$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])/g;
 

@@ -1,5 +1,5 @@
 import { formatCount, formatUsd, plural, preview } from '../base/format.ts';
-import { TOKEN_KINDS, type TokenKind } from '../events/usage.ts';
+import { TOKEN_KINDS, TOKEN_LABELS } from '../events/usage.ts';
 import { MEMORY_FILE_NAMES, MEMORY_FILES } from '../memory/memory-files.ts';
 import { wasUnapproved } from '../run/approval.ts';
 import { mayBeTooHigh } from '../run/cost-bound.ts';
@@ -7,16 +7,10 @@ import type { RunFileHeader } from '../run/file/run-file.ts';
 import { loggedAs } from '../run/parents.ts';
 import { replyText } from '../run/projection/rows.ts';
 import { answerBefore, type RunReader } from '../run/reader/reader.ts';
+import { describeTokens } from '../run/summary-text.ts';
 import type { RunDigest, TraceRow } from '../run/views.ts';
 import { fenced, inline, quoted, tableRow } from './markdown-text.ts';
 import { turnFacts } from './turn-facts.ts';
-
-const TOKEN_LABELS: Record<TokenKind, string> = {
-  input: 'Uncached input',
-  cacheRead: 'Cache read',
-  cacheWrite: 'Cache write',
-  output: 'Output',
-};
 
 export function* markdownReport(reader: RunReader, { masked, bookmarks }: RunFileHeader): Generator<string> {
   const run = reader.summary();
@@ -77,10 +71,6 @@ function outcome(reader: RunReader, { ending, plan, lastSeq }: RunDigest): strin
 }
 
 function cost(run: RunDigest): string[] {
-  const count = (kind: TokenKind): string =>
-    run.usage[kind] === null
-      ? 'unknown'
-      : `${run.incompleteUsage.includes(kind) ? 'at least ' : ''}${formatCount(run.usage[kind])}`;
   const sentences = [
     `Total: **${mayBeTooHigh(run) && run.cost.usd !== null ? `about ${dollars(run.cost.usd)}` : dollars(run.cost.usd, run.cost.complete)}**.`,
     run.simulated && 'No LLM was called: tokens, cache and cost are simulated.',
@@ -89,7 +79,8 @@ function cost(run: RunDigest): string[] {
     run.lostToMissesUsd && `Cache misses lost ${dollars(run.lostToMissesUsd)}.`,
     run.recitationUsd && `Recitation cost an estimated ${dollars(run.recitationUsd)}.`,
   ];
-  const rows = [['Kind', 'Tokens'], ['---', '--:'], ...TOKEN_KINDS.map((kind) => [TOKEN_LABELS[kind], count(kind)])];
+  const counts = TOKEN_KINDS.map((kind) => [TOKEN_LABELS[kind], describeTokens(run, kind)]);
+  const rows = [['Kind', 'Tokens'], ['---', '--:'], ...counts];
   return [sentences.filter(Boolean).join(' '), rows.map(tableRow).join('\n')];
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections.ts';
 import { isInherited } from '../run/parents.ts';
 import type { RunReader } from '../run/reader/reader.ts';
 import type { TraceRow, TurnTotals } from '../run/views.ts';
@@ -12,8 +13,8 @@ export interface TurnFacts {
 /** Each turn's totals with its rows of the trace. */
 export function* turnFacts(run: RunReader): Generator<TurnFacts> {
   const digest = run.digest();
-  const rows = new Map<number, TraceRow[]>();
-  for (const row of run.views.rows(0, digest.rowCount)) if (!rows.get(row.turn)?.push(row)) rows.set(row.turn, [row]);
+  const all = run.views.rows(0, digest.rowCount);
+  const rows = groupBy(all, ({ turn }) => turn);
   for (const totals of run.views.turns(1)) {
     yield { totals, rows: rows.get(totals.turn) ?? [], inherited: isInherited(digest, totals) };
   }

@@ -71,31 +71,15 @@ function byStructure(plan: PlanStructure, pins: readonly Pin[], budget: number):
 /** What a recitation could show, the most needed first. Each part gets a little before any gets the rest. */
 function choicesInOrder(plan: PlanStructure, budget: number): Choice[] {
   const { current, phases } = plan;
-  const quote =
-    (block: PlanBlock): Choice =>
-    (digest) =>
-      digest.addBlock(block);
-  const work = workInHand(plan).slice(0, budget).map(quote);
-  const decisions = plan.decisions
-    .slice(-budget)
-    .reverse()
-    .map(
-      (block): Choice =>
-        (digest) =>
-          digest.addDecision(block),
-    );
+  const work = choicesOf(workInHand(plan).slice(0, budget), (digest, block) => digest.addBlock(block));
+  const decisions = choicesOf(plan.decisions.slice(-budget).reverse(), (digest, block) => digest.addDecision(block));
 
   const at = current ? phases.indexOf(current) : phases.length;
-  const nearest = phases
+  const ranked = phases
     .map((phase, index) => ({ phase, rank: Math.abs(index - at) + (phase.status === 'complete' ? phases.length : 0) }))
     .filter(({ phase }) => phase !== current)
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, budget)
-    .map(
-      ({ phase }): Choice =>
-        (digest) =>
-          digest.addPhase(phase),
-    );
+    .sort((a, b) => a.rank - b.rank);
+  const nearest = choicesOf(ranked.slice(0, budget), (digest, { phase }) => digest.addPhase(phase));
 
   const first = Math.ceil(budget / 3);
   return [
@@ -108,14 +92,12 @@ function choicesInOrder(plan: PlanStructure, budget: number): Choice[] {
     ...work.slice(first),
     ...nearest.slice(2),
     ...decisions.slice(3, 5),
-    ...(phases.length === 0
-      ? opening(plan, budget).map(
-          (place): Choice =>
-            (digest) =>
-              digest.addLine(place),
-        )
-      : []),
+    ...choicesOf(phases.length === 0 ? opening(plan, budget) : [], (digest, place) => digest.addLine(place)),
   ];
+}
+
+function choicesOf<T>(parts: readonly T[], add: (digest: Digest, part: T) => void): Choice[] {
+  return parts.map((part) => (digest) => add(digest, part));
 }
 
 /** The first lines, but for comments, checkboxes and what the recitation shows in another way. */

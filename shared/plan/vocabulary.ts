@@ -82,11 +82,17 @@ export function sectionNamed(text: string): SectionName | null {
   return SECTIONS.find(([, pattern]) => pattern.test(label))?.[0] ?? null;
 }
 
+/** "Status" and "complete" for "Status: complete". */
+export function splitLabel(text: string): { name: string; value: string } | null {
+  const colon = text.slice(0, MAX_LABEL_LENGTH).search(/[:：]/);
+  return colon > 0 ? { name: text.slice(0, colon), value: text.slice(colon + 1).trim() } : null;
+}
+
 /** Reads "Goal: ship it". */
 export function fieldOf(text: string): { name: SectionName; value: string } | null {
-  const colon = text.slice(0, MAX_LABEL_LENGTH).search(/[:：]/);
-  const name = colon > 0 ? sectionNamed(text.slice(0, colon)) : null;
-  return name && { name, value: text.slice(colon + 1).trim() };
+  const field = splitLabel(text);
+  const name = field && sectionNamed(field.name);
+  return name && { name, value: field.value };
 }
 
 const PHASE_WORD = 'phase|stage|step|milestone|阶段|階段|步骤|步驟|schritt|fase|etapa|paso|(?:ال)?مرحلة';

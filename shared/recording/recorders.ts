@@ -62,15 +62,10 @@ export function receiverSnippets(address: string): SetupSnippet[] {
         { where: 'TypeScript', text: `new OTLPTraceExporter({ url: "${address}" })` },
       ],
     },
-    {
-      label: 'LangGraph',
-      lines: [
-        {
-          where: 'Shell',
-          text: `pip install "langsmith[otel]"\n${shell}\nexport LANGSMITH_TRACING=true LANGSMITH_TRACING_MODE=otel`,
-        },
-      ],
-    },
+    launch(
+      'LangGraph',
+      `pip install "langsmith[otel]"\n${shell}\nexport LANGSMITH_TRACING=true LANGSMITH_TRACING_MODE=otel`,
+    ),
     {
       label: 'Agent Framework',
       lines: [{ where: 'Python', text: `${provider}\nenable_instrumentation(enable_sensitive_data=True)` }],

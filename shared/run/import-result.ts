@@ -1,13 +1,8 @@
 import type { Worded } from '../base/messages.ts';
-import { addKnown, addTokens, NO_TOKENS, type TokenTotals } from '../events/usage.ts';
+import { addKnown, addTokens, NO_TOKENS } from '../events/usage.ts';
 import type { RunDigest } from './views.ts';
 
-export interface ImportTotals {
-  turns: number;
-  toolCalls: number;
-  usage: TokenTotals;
-  cost: RunDigest['cost'];
-}
+export type ImportTotals = Pick<RunDigest, 'turns' | 'toolCalls' | 'usage' | 'cost'>;
 
 export interface ImportResult<Run extends RunDigest = RunDigest> extends Worded {
   runs: Run[];

@@ -1,5 +1,5 @@
 import { formatCount, formatUsd, plural, preview, table } from '../base/format.ts';
-import { cachedShare } from '../events/usage.ts';
+import { cachedShare, type TokenKind } from '../events/usage.ts';
 import { describeActivity } from './activity.ts';
 import { mayBeTooHigh } from './cost-bound.ts';
 import { isAllLogged } from './parents.ts';
@@ -19,6 +19,11 @@ export function describeTotal(cost: RunDigest['cost'], runs: readonly RunDigest[
   return `${cost.complete ? '' : bound}${formatUsd(cost.usd)}${simulated ? ' (simulated)' : ''}`;
 }
 
+export function describeTokens({ usage, incompleteUsage }: RunDigest, kind: TokenKind): string {
+  if (usage[kind] === null) return 'unknown';
+  return `${incompleteUsage.includes(kind) ? 'at least ' : ''}${formatCount(usage[kind])}`;
+}
+
 /** The status, with the activity where that says more. */
 export function describeStatus({ status, activity }: RunDigest): string {
   const isTelling = activity?.state === 'waiting' || (activity?.state === 'idle' && status !== 'paused');
@@ -27,10 +32,7 @@ export function describeStatus({ status, activity }: RunDigest): string {
 
 export function describeSummary(run: RunSummary): string {
   const { usage, plan, ending, parent, activity } = run;
-  const count = (kind: keyof typeof usage): string =>
-    usage[kind] === null
-      ? 'unknown'
-      : `${run.incompleteUsage.includes(kind) ? 'at least ' : ''}${formatCount(usage[kind])}`;
+  const count = (kind: TokenKind): string => describeTokens(run, kind);
   const share = cachedShare(usage);
   const rows = [
     ['Run', run.id],

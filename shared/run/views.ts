@@ -34,13 +34,7 @@ export interface Loss {
   usd: number | null;
 }
 
-export interface Diagnostic extends Worded {
-  kind: DiagnosticKind;
-  turn: number;
-  message: string;
-  fix: string;
-  seq: number;
-  about: number | null;
+export interface Diagnostic extends Pick<RunEvent<'diagnostic'>, 'seq' | 'turn' | keyof EventData['diagnostic']> {
   evidence?: Evidence[];
   lost?: Loss;
   /** True while the plan lacks what the version `about` took from it. */

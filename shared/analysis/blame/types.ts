@@ -1,15 +1,10 @@
+import type { RunEvent } from '../../events/events.ts';
 import type { Origin, Provenance } from '../../events/request.ts';
-import type { Author } from '../../memory/memory-files.ts';
 import type { SourceId } from '../../memory/sources.ts';
 
 /** One version of a memory file, without its text. */
-export interface FileVersion {
-  seq: number;
-  turn: number;
-  time: number;
-  author: Author;
-  added: number;
-  removed: number;
+export interface FileVersion
+  extends Pick<RunEvent<'memory_version'>, 'seq' | 'turn' | 'time' | 'author' | 'added' | 'removed'> {
   /** The file as it was found or created. */
   initial: boolean;
   /** Rebuilt from another agent's tool calls, which do not settle its text. */

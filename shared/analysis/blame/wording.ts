@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.ts';
 import { type Message, msg, named } from '../../base/messages.ts';
 import { PART_NAMES } from '../../cost/request/parts.ts';
 import type { Author } from '../../memory/memory-files.ts';
@@ -32,11 +33,6 @@ export function describeSighting({ origin, source, match }: LineSighting): Messa
 
 /** The newest sighting in each kind of part, with the number of older ones. */
 export function newestOfEachKind(sightings: readonly LineSighting[]): { sighting: LineSighting; older: number }[] {
-  const kinds = new Map<string, { sighting: LineSighting; older: number }>();
-  for (const sighting of sightings) {
-    const known = kinds.get(sighting.origin);
-    if (known) known.older++;
-    else kinds.set(sighting.origin, { sighting, older: 0 });
-  }
-  return [...kinds.values()];
+  const kinds = groupBy(sightings, ({ origin }) => origin);
+  return [...kinds.values()].map(([newest, ...older]) => ({ sighting: newest as LineSighting, older: older.length }));
 }

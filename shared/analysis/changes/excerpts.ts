@@ -33,7 +33,6 @@ export function excerptsBetween(wholeBefore: string, wholeAfter: string): Replac
 /** Without the distant lines that both share, which spares splitting a long file for each small edit. */
 function narrowed(before: string, after: string): Replacement {
   const splice = spliceBetween(before, after);
-  if ('whole' in splice) return { before, after };
   let [from, to] = [splice.at, splice.at + splice.remove];
   for (let line = 0; line <= CONTEXT_LINES; line++) {
     from = from < 2 ? 0 : before.lastIndexOf('\n', from - 2) + 1;

@@ -23,7 +23,6 @@ export class FileHistory {
   gitDiff: FileDetail['gitDiff'] = null;
   binary = false;
   text: Content;
-  original: Content;
   private readonly doubts = new Set<Doubt>();
   /** False once a change was made that cannot be taken back from the text after it. */
   private isReversible = true;
@@ -31,9 +30,8 @@ export class FileHistory {
 
   constructor(
     readonly path: string,
-    original: Content,
+    public original: Content,
   ) {
-    this.original = original;
     this.text = original;
   }
 

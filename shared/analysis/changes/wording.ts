@@ -1,3 +1,4 @@
+import { sumOf } from '../../base/collections.ts';
 import { type Message, msg } from '../../base/messages.ts';
 import type { ChangedFile, Doubt } from './types.ts';
 
@@ -18,12 +19,10 @@ export interface ChangeTotals {
 }
 
 export function totalsOf(files: readonly ChangedFile[]): ChangeTotals {
-  const sum = (amount: (file: ChangedFile) => number | null): number =>
-    files.reduce((total, file) => total + (amount(file) ?? 0), 0);
   return {
-    edits: sum(({ edits }) => edits),
-    added: sum(({ added }) => added),
-    removed: sum(({ removed }) => removed),
-    uncertain: sum(({ certain }) => Number(!certain)),
+    edits: sumOf(files, ({ edits }) => edits),
+    added: sumOf(files, ({ added }) => added),
+    removed: sumOf(files, ({ removed }) => removed),
+    uncertain: sumOf(files, ({ certain }) => Number(!certain)),
   };
 }

@@ -1,11 +1,11 @@
+import { groupBy } from '../../base/collections.ts';
 import { preview } from '../../base/format.ts';
 import { MAIN_AGENT } from '../../events/sources.ts';
 import { ledgerOf } from '../../run/ledger/ledger.ts';
 import type { LedgerCall, TokensByOrigin } from '../../run/ledger/types.ts';
 import type { RunReader } from '../../run/reader/reader.ts';
-import { argumentsOf, textOf } from '../../run/tool-calls/arguments.ts';
 import { outlineOf } from '../playback/outline.ts';
-import { FACTS } from '../profile/facts.ts';
+import { FACTS, taskOf } from '../profile/facts.ts';
 import { lengthOf, timingOf, union } from '../profile/time.ts';
 import type { Span, TimeProfile } from '../profile/types.ts';
 
@@ -54,15 +54,12 @@ export async function timeByTurn(run: RunReader): Promise<TimeByTurn> {
   await run.folds.prepare(FACTS);
   const { clock } = run.folds.read(FACTS);
   const agents = new Map(run.views.turns(1).map(({ turn, agent = MAIN_AGENT }) => [turn, agent]));
-  const byTurn = new Map<number, Span[]>();
-  for (const span of clock.spans) {
+  const byTurn = groupBy(clock.spans, (span) => {
     // A person's message is logged in the latest turn, which may be a subagent's.
     let turn = span.turn;
     while (span.kind === 'waiting' && turn > 1 && agents.get(turn) !== span.agent) turn--;
-    turn = Math.max(1, turn);
-    if (!byTurn.has(turn)) byTurn.set(turn, []);
-    byTurn.get(turn)?.push(span);
-  }
+    return Math.max(1, turn);
+  });
   const { slowest: _, totals: __, ...whole } = timingOf(clock, run.views).time;
   return { turns: [...byTurn].map(([turn, spans]) => turnTime(turn, spans)), whole };
 }
@@ -83,9 +80,5 @@ function turnTime(turn: number, spans: Span[]): TurnTime {
 export function subagentsOf(run: RunReader): NamedAgent[] {
   return [...outlineOf(run).sections.values()]
     .filter(({ kind }) => kind === 'subagent')
-    .map(({ seq, label, call }) => {
-      const starter = call === null ? null : run.log.get(call);
-      const task = starter?.type === 'tool_call' && textOf(argumentsOf(starter.arguments).description);
-      return { agent: run.log.get(seq)?.agent ?? '', label: preview(task || label, NAME_LENGTH) };
-    });
+    .map((each) => ({ agent: run.log.get(each.seq)?.agent ?? '', label: preview(taskOf(run.log, each), NAME_LENGTH) }));
 }

@@ -1,3 +1,4 @@
+import { addToGroup } from '../../base/collections.ts';
 import { untrustedPart } from '../../base/untrusted.ts';
 import type { RunEvent } from '../../events/events.ts';
 import { inventedPathIn } from '../../run/invented-path.ts';
@@ -33,11 +34,7 @@ export class ShownSources {
       // A model that read a file by a path of its own invention may cite it by that path.
       const invented = inventedPathIn(text);
       if (invented && !effect.read.startsWith('search:')) parts.push([invented, body]);
-      for (const [name, shown] of parts) {
-        const known = this.readings.get(plainName(name)) ?? [];
-        this.readings.set(plainName(name), known);
-        known.push({ seq, turn, text: shown });
-      }
+      for (const [name, shown] of parts) addToGroup(this.readings, plainName(name), { seq, turn, text: shown });
     }
   }
 

@@ -19,6 +19,7 @@ interface Sought extends Omit<Concern, 'namedIn'> {
   phrases: string[];
 }
 
+const KINDS: ConcernKind[] = ['instruction', 'plan_item', 'file', 'error'];
 const TEXT_LENGTH = 240;
 /** The latest of each kind are kept, since a long session may have thousands. */
 const MOST_OF_A_KIND = 300;
@@ -44,26 +45,19 @@ export async function concernsAt(
   const plans = sources.filter(({ id, kind }) => id === 'plan' || kind === 'list');
   const prompts = new Set(stayed.filter(({ origin }) => origin === 'person').map(({ seq }) => seq));
   const sought = [...(await inHistory(run, event)), ...plans.flatMap(({ id }) => openItems(run, id, event))];
-  return Object.values(groupBy(sought))
-    .flatMap((ofKind) => ofKind.slice(-MOST_OF_A_KIND))
-    .map(({ phrases, ...concern }) => {
-      const wanted = phrases.map(plain).filter(Boolean);
-      const namedIn = keepers
-        .filter(([, text]) => wanted.some((phrase) => names(text, phrase)))
-        .map(([keeper]) => keeper);
-      const isKept = concern.kind === 'instruction' && prompts.has(concern.row);
-      return {
-        ...concern,
-        text: preview(concern.text, TEXT_LENGTH),
-        namedIn: isKept ? [{ kept: 'context' }] : namedIn,
-      };
-    });
-}
-
-function groupBy(sought: Sought[]): Record<ConcernKind, Sought[]> {
-  const groups: Record<ConcernKind, Sought[]> = { instruction: [], plan_item: [], file: [], error: [] };
-  for (const each of sought) groups[each.kind].push(each);
-  return groups;
+  const kept = KINDS.flatMap((kind) => sought.filter((each) => each.kind === kind).slice(-MOST_OF_A_KIND));
+  return kept.map(({ phrases, ...concern }) => {
+    const wanted = phrases.map(plain).filter(Boolean);
+    const namedIn = keepers
+      .filter(([, text]) => wanted.some((phrase) => names(text, phrase)))
+      .map(([keeper]) => keeper);
+    const isKept = concern.kind === 'instruction' && prompts.has(concern.row);
+    return {
+      ...concern,
+      text: preview(concern.text, TEXT_LENGTH),
+      namedIn: isKept ? [{ kept: 'context' }] : namedIn,
+    };
+  });
 }
 
 async function inHistory(run: RunReader, { seq, agent }: Compaction): Promise<Sought[]> {

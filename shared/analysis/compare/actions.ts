@@ -1,12 +1,12 @@
 import { UserError } from '../../base/errors.ts';
 import { preview } from '../../base/format.ts';
 import { mapText, msg, named, type Words, worded } from '../../base/messages.ts';
-import { pacer } from '../../base/pacing.ts';
 import { changedLines } from '../../base/text/hunks.ts';
 import type { RunEvent } from '../../events/events.ts';
 import type { IgnoredBy } from '../../events/handlers.ts';
 import { MEMORY_FILE_NAMES } from '../../memory/memory-files.ts';
 import { outcomeOf } from '../../run/approval.ts';
+import type { EventFold, FoldKind } from '../../run/reader/folds.ts';
 import type { RunReader } from '../../run/reader/reader.ts';
 import { subjectOf } from '../../run/tool-calls/subject.ts';
 import type { RunDigest } from '../../run/views.ts';
@@ -21,35 +21,29 @@ export interface KeyedAction {
   content: string | null;
 }
 
-interface Reading {
-  steps: KeyedAction[];
-  /** Tool calls, by the `seq` of their result once they have one, and until then by their own. */
-  calls: Map<number, KeyedAction>;
-  lastSeq: number;
-}
-
-const EVENTS_AT_ONCE = 400;
 const SUBJECT = 160;
-const readings = new WeakMap<RunReader, Reading>();
+
+const ACTIONS: FoldKind<EventFold<KeyedAction[]>> = {
+  name: 'actions',
+  start: (run) => {
+    const steps: KeyedAction[] = [];
+    const calls = new Map<number, KeyedAction>();
+    return { see: (event) => take(run, steps, calls, event), read: () => steps };
+  },
+};
 
 /** A run's actions in order. Asking again reads only the events since. */
-export async function stepsOf(run: RunReader, { lastSeq, ending }: RunDigest): Promise<KeyedAction[]> {
-  const reading: Reading = readings.get(run) ?? { steps: [], calls: new Map(), lastSeq: 0 };
-  readings.set(run, reading);
-  const pace = pacer();
-  while (reading.lastSeq < lastSeq) {
-    const to = Math.min(lastSeq, reading.lastSeq + EVENTS_AT_ONCE);
-    for (const event of [...run.log.read({ from: reading.lastSeq + 1, to })]) take(run, reading, event);
-    reading.lastSeq = to;
-    await pace();
-  }
+export async function stepsOf(run: RunReader, digest: RunDigest): Promise<KeyedAction[]> {
+  const { lastSeq, ending } = digest;
+  const steps = (await run.folds.reach(ACTIONS, lastSeq)).read(digest);
   // An ending that the run was resumed from says nothing of what it did.
   const end = ending && run.log.lastBefore('run_ended', lastSeq + 1);
   const last = end && stepOf(run, end);
-  return last ? [...reading.steps, last] : [...reading.steps];
+  return last ? [...steps, last] : [...steps];
 }
 
-function take(run: RunReader, { steps, calls }: Reading, event: RunEvent): void {
+/** `calls` are by the `seq` of their result once they have one, and until then by their own. */
+function take(run: RunReader, steps: KeyedAction[], calls: Map<number, KeyedAction>, event: RunEvent): void {
   if (event.type === 'tool_result') {
     const call = calls.get(event.call);
     if (!call) return;

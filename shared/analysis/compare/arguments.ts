@@ -1,3 +1,5 @@
+import { isObject } from '../../base/json.ts';
+
 const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]{15,}(?:e[+-]?\d+)?/gi;
 // A private-use character, which sets a number kept as text apart from a string of the same digits.
 const NUMBER_MARK = '\ue000';
@@ -33,8 +35,4 @@ export function argumentLines(json: string): string {
   return Object.entries(values)
     .map(([name, value]) => `${name}:${shown(value).replaceAll(NUMBER_MARK, '')}`)
     .join('\n');
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,6 +1,6 @@
 import { formatCount, formatUsd, usdWords } from '../../base/format.ts';
 import { msg, type Words } from '../../base/messages.ts';
-import { addKnown, type TokenKind } from '../../events/usage.ts';
+import { addKnown, TOKEN_KINDS, TOKEN_LABELS } from '../../events/usage.ts';
 import { mayBeTooHigh } from '../../run/cost-bound.ts';
 import { loggedAs } from '../../run/parents.ts';
 import type { RunDigest } from '../../run/views.ts';
@@ -19,13 +19,6 @@ interface Figure {
   /** Set where an incomplete figure is no lower bound. */
   rough?: boolean;
 }
-
-const TOKEN_ROWS: [TokenKind, string][] = [
-  ['input', 'Uncached input'],
-  ['cacheRead', 'Cache read'],
-  ['cacheWrite', 'Cache write'],
-  ['output', 'Output'],
-];
 
 /** Two runs' totals as they are shown, in the window and by the command. */
 export function totalsOf(a: RunDigest, b: RunDigest): TotalsRow[] {
@@ -67,8 +60,8 @@ export function totalsOf(a: RunDigest, b: RunDigest): TotalsRow[] {
     figures('Turns', ({ turns }) => ({ value: turns })),
     figures('Tool calls', ({ toolCalls }) => ({ value: toolCalls })),
     figures('Problems', ({ diagnosticCount }) => ({ value: diagnosticCount })),
-    ...TOKEN_ROWS.map(([kind, label]) =>
-      figures(label, (run) => ({ value: run.usage[kind], complete: !run.incompleteUsage.includes(kind) })),
+    ...TOKEN_KINDS.map((kind) =>
+      figures(TOKEN_LABELS[kind], (run) => ({ value: run.usage[kind], complete: !run.incompleteUsage.includes(kind) })),
     ).map(sinceStart),
     sinceStart(figures(forked ? 'Own cost' : 'Cost', own, formatUsd)),
     ...(forked

@@ -36,7 +36,6 @@ const OWN_REQUESTS_READ = 3;
 
 /** Every detector, folded over one run's events. It can be given more of them at any time. */
 export class Detection implements DetectorContext {
-  run: DetectorContext['run'];
   setup!: RunSetup;
   plan: string | null = null;
   call: CallEvent | null = null;
@@ -49,9 +48,7 @@ export class Detection implements DetectorContext {
   private body: readonly MeasuredSegment[] | undefined;
   private requests = 0;
 
-  constructor(run: DetectorContext['run']) {
-    this.run = run;
-  }
+  constructor(public run: DetectorContext['run']) {}
 
   /** `segments` saves reading a request's body back. */
   see(event: RunEvent, segments?: readonly MeasuredSegment[]): void {
@@ -81,7 +78,8 @@ export class Detection implements DetectorContext {
   upTo(seq: number): Diagnostic[] {
     if (seq > this.lastSeq) for (const event of this.run.log.read({ from: this.lastSeq + 1, to: seq })) this.see(event);
     const all = [...this.found].map(worded);
-    const looping = new Set(all.flatMap(({ kind, evidence = [] }) => (kind === 'loop' ? evidence.map(seqOf) : [])));
+    const inLoops = all.flatMap(({ kind, evidence = [] }) => (kind === 'loop' ? evidence : []));
+    const looping = new Set(inLoops.map((each) => each.seq));
     return structuredClone(all.filter((found) => !isPartOfLoop(found, looping)));
   }
 
@@ -105,8 +103,4 @@ export class Detection implements DetectorContext {
 function isPartOfLoop({ kind, seq, evidence = [] }: Diagnostic, looping: Set<number>): boolean {
   if (kind === 'failure_streak') return evidence.every((each) => looping.has(each.seq));
   return kind === 'repeated_search' && looping.has(seq);
-}
-
-function seqOf({ seq }: { seq: number }): number {
-  return seq;
 }

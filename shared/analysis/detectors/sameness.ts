@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { type Message, msg } from '../../base/messages.ts';
 import type { RunEvent } from '../../events/events.ts';
 import type { IgnoredBy } from '../../events/handlers.ts';
+import type { Provenance } from '../../events/request.ts';
 import { isDenial } from '../../run/approval.ts';
 import { type CallEvent, describeAction, isEdit, isNote, isWait } from '../../run/tool-calls/actions.ts';
 import type { NamedCall } from '../../run/tool-calls/arguments.ts';
@@ -33,15 +34,10 @@ export function isSameResult(a: string, b: string): boolean {
   return mayDifferOnlyInIds && a.replace(GENERATED, '#') === b.replace(GENERATED, '#');
 }
 
-interface Occurrence {
-  seq: number;
-  turn: number;
-}
-
 interface Known {
   text: string;
   /** The calls in a row, of this tool and these arguments, that gave this result. */
-  occurrences: readonly Occurrence[];
+  occurrences: readonly Provenance[];
   /** Its place among all calls. */
   at: number;
   kind: 'edit' | 'note' | 'memory_read' | 'look';
@@ -52,7 +48,7 @@ export interface Repeat {
   kind: 'same' | 'stale';
   call: CallEvent;
   count: number;
-  occurrences: readonly Occurrence[];
+  occurrences: readonly Provenance[];
   /** False where it goes on with a loop that was found already. */
   opens: boolean;
 }
@@ -139,7 +135,7 @@ export class Sameness {
     return { kind: repeats ? 'same' : 'stale', call, count, occurrences, opens };
   }
 
-  private nearby({ at, occurrences }: Known): readonly Occurrence[] {
+  private nearby({ at, occurrences }: Known): readonly Provenance[] {
     return this.calls - at < NEAR_CALLS ? occurrences : [];
   }
 

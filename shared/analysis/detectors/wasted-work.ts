@@ -3,19 +3,29 @@ import { msg } from '../../base/messages.ts';
 import { addLoss } from '../../run/problem-groups.ts';
 import { RejectedReplies } from '../../run/tool-calls/rejected-replies.ts';
 import type { Evidence, Loss } from '../../run/views.ts';
+import type { ToolAttempt } from './attempts.ts';
 import { addEvidence, type Detector, type DetectorContext, type OpenDiagnostic } from './detector.ts';
-import { FailureStreaks, type Streak } from './failure-streaks.ts';
 import type { Spent } from './spending.ts';
 
 /** A test that is written first fails once or twice by design, and a third time by mischance. */
 const FAILURES = 4;
+/** A try this many turns after the last is a fresh start. */
+const LONGEST_GAP = 20;
 const REJECTIONS = 3;
 
 type Failure = Evidence & { spent: Spent };
 
+interface Streak {
+  /** What kept failing; null where the calls differ, and no call between them worked. */
+  action: string | null;
+  /** One for each turn. */
+  failures: Failure[];
+  failedTests?: number;
+}
+
 export function failureStreaks(trace: DetectorContext): Detector {
-  let streaks = new FailureStreaks<Failure>();
-  const reported = new WeakMap<Streak<Failure>, OpenDiagnostic>();
+  let streaks = new FailureStreaks();
+  const reported = new WeakMap<Streak, OpenDiagnostic>();
   const counted = new WeakSet<Failure>();
   return (event) => {
     if (event.type === 'user_message' || event.type === 'rollback') streaks = new FailureStreaks();
@@ -81,4 +91,31 @@ export function cacheMissCosts(trace: DetectorContext): Detector {
     if (event.type !== 'diagnostic' || event.kind !== 'cache_miss' || usd === null) return;
     trace.report(event, { kind: 'cache_miss', message: '', fix: '', lost: { turns: 0, usd } });
   };
+}
+
+/** Counts one agent's failures. A streak is the same object for as long as it lasts. */
+class FailureStreaks {
+  private readonly byAction = new Map<string, Streak>();
+  private unbroken: Streak = { action: null, failures: [] };
+
+  /** Gives the streaks that a failure has made longer, that of its own action first. `mark` is kept for it. */
+  see({ action, failure, failedTests }: ToolAttempt, mark: Failure): Streak[] {
+    if (failure === null) {
+      this.byAction.delete(action);
+      if (this.unbroken.failures.length > 0) this.unbroken = { action: null, failures: [] };
+      return [];
+    }
+    const known = this.byAction.get(action);
+    const isRecent = known && mark.turn - (known.failures.at(-1)?.turn ?? 0) <= LONGEST_GAP;
+    // Fewer failing tests than last time are progress.
+    const isBetter = failedTests !== undefined && failedTests < (known?.failedTests ?? 0);
+    const own: Streak = isRecent && !isBetter ? known : { action, failures: [] };
+    own.failedTests = failedTests;
+    if (isBetter) this.unbroken = { action: null, failures: [] };
+    this.byAction.set(action, own);
+    // Calls that were asked for together are one try, since none was made in the light of another.
+    const longer = [own, this.unbroken].filter(({ failures }) => failures.at(-1)?.turn !== mark.turn);
+    for (const { failures } of longer) failures.push(mark);
+    return longer;
+  }
 }

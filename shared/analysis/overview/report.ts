@@ -1,4 +1,5 @@
-import { dayOf, startOfDay } from './days.ts';
+import { groupBy } from '../../base/collections.ts';
+import { dayOf, startOfDay, timeZone } from './days.ts';
 import { addSpending, type Figures, figuresOf, NO_SPENDING, type Spending } from './spending.ts';
 
 const TRIAL_WORKSPACE = /(?<=[\\/]experiments[\\/][0-9a-f]{8})[\\/]runs([\\/][^\\/]+){3}[\\/]workspace$/;
@@ -63,31 +64,23 @@ export function matching(cells: readonly Cell[], filter: OverviewFilter, now: nu
 
 export function reportOf(cells: readonly Cell[]): OverviewReport {
   return {
-    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    timeZone: timeZone(),
     real: breakDown(cells.filter(({ ledger }) => ledger === 'real')),
     simulated: breakDown(cells.filter(({ ledger }) => ledger === 'simulated')),
   };
 }
 
 function breakDown(cells: Cell[]): Breakdown {
+  const groupsOf = (dimension: Dimension): OverviewGroup[] =>
+    [...groupBy(cells, (cell) => cell[dimension])].map(([key, group]) => ({ key, ...totalOf(group) }));
   const dearestFirst = (a: OverviewGroup, b: OverviewGroup): number =>
     (b.cost.usd ?? -1) - (a.cost.usd ?? -1) || b.calls - a.calls || a.key.localeCompare(b.key);
   return {
     total: totalOf(cells),
-    day: groupBy(cells, 'day').sort((a, b) => b.key.localeCompare(a.key)),
-    model: groupBy(cells, 'model').sort(dearestFirst),
-    project: groupBy(cells, 'project').sort(dearestFirst),
+    day: groupsOf('day').sort((a, b) => b.key.localeCompare(a.key)),
+    model: groupsOf('model').sort(dearestFirst),
+    project: groupsOf('project').sort(dearestFirst),
   };
-}
-
-function groupBy(cells: Cell[], dimension: Dimension): OverviewGroup[] {
-  const groups = new Map<string, Cell[]>();
-  for (const cell of cells) {
-    const group = groups.get(cell[dimension]);
-    if (group) group.push(cell);
-    else groups.set(cell[dimension], [cell]);
-  }
-  return [...groups].map(([key, group]) => ({ key, ...totalOf(group) }));
 }
 
 function totalOf(cells: Cell[]): Breakdown['total'] {

@@ -1,6 +1,6 @@
 import { preview } from '../../base/format.ts';
 import { messagesOf, type Worded, worded } from '../../base/messages.ts';
-import type { RunEvent } from '../../events/events.ts';
+import type { EventData, RunEvent } from '../../events/events.ts';
 import { MAIN_AGENT } from '../../events/sources.ts';
 import type { FoldKind } from '../../run/reader/folds.ts';
 import type { LogReader } from '../../run/reader/reader.ts';
@@ -62,7 +62,7 @@ class FactsFold {
         if (event.agent === MAIN_AGENT) this.prompts.push(landmark(event, event.text));
         break;
       case 'subagent_started':
-        if (!this.subagents.has(event.agent)) this.subagents.set(event.agent, landmark(event, this.taskOf(event)));
+        if (!this.subagents.has(event.agent)) this.subagents.set(event.agent, landmark(event, taskOf(this.log, event)));
         break;
       case 'tool_call':
         this.calledTools.add(event.name);
@@ -76,12 +76,6 @@ class FactsFold {
         );
       }
     }
-  }
-
-  /** Some logs label every subagent with the name of their client. */
-  private taskOf({ call, label }: RunEvent<'subagent_started'>): string {
-    const starter = call === null ? null : this.log.get(call);
-    return (starter?.type === 'tool_call' && textOf(argumentsOf(starter.arguments).description)) || label;
   }
 
   read(): ProfileFacts {
@@ -99,4 +93,10 @@ class FactsFold {
 
 export function landmark({ seq, turn }: TracePlace, text: string): Landmark {
   return { seq, turn, label: preview(text, LABEL_LENGTH) };
+}
+
+/** A subagent's name. Some logs label every subagent with the name of their client. */
+export function taskOf(log: LogReader, { call, label }: EventData['subagent_started']): string {
+  const starter = call === null ? null : log.get(call);
+  return (starter?.type === 'tool_call' && textOf(argumentsOf(starter.arguments).description)) || label;
 }

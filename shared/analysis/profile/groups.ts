@@ -1,12 +1,15 @@
+import { addToGroup, groupBy } from '../../base/collections.ts';
 import { countUpTo } from '../../base/sorted.ts';
+import { applyChange } from '../../base/text/change.ts';
 import { MAIN_AGENT } from '../../events/sources.ts';
+import { itemInProgress } from '../../memory/own-plan.ts';
+import { planProgress } from '../../plan/progress.ts';
 import type { ContextLedger, ItemOrigin, LedgerItem } from '../../run/ledger/types.ts';
 import type { MemoryHistory } from '../../run/reader/memory-history.ts';
 import { tidyPath } from '../../run/tool-calls/paths.ts';
 import { mcpServerOf } from '../../run/tool-calls/read-call.ts';
 import { addTo, largestFirst, sizeOf } from './amounts.ts';
-import type { Landmark, ProfileFacts } from './facts.ts';
-import { phasesOf } from './phases.ts';
+import { type Landmark, landmark, type ProfileFacts } from './facts.ts';
 import type { Amounts, Group, Grouping, Measure } from './types.ts';
 
 /** An item, or the part of it that one model carried. */
@@ -32,18 +35,7 @@ export interface Grouped {
 export function groupItems(source: Grouped, by: Grouping): FilledGroup[] {
   const { ledger, facts, measure } = source;
   const phases = by === 'phase' ? phasesOf(source.memory) : [];
-  const byKey = new Map<string, Share[]>();
-  const put = (key: string, share: Share): void => {
-    const shares = byKey.get(key);
-    if (shares) shares.push(share);
-    else byKey.set(key, [share]);
-  };
-  if (by === 'model') shareAmongModels(ledger, put);
-  else {
-    const keyOf = keysOf(source, by, phases);
-    for (const share of source.shares) put(keyOf(share.item), share);
-  }
-
+  const byKey = by === 'model' ? sharesByModel(ledger) : groupBy(source.shares, keysOf(source, by, phases));
   const landmarks = landmarksOf(facts, by, phases);
   const order = largestFirst(measure);
   return [...byKey]
@@ -78,21 +70,21 @@ function keysOf(
   { facts, workspace }: Grouped,
   by: Exclude<Grouping, 'model'>,
   phases: Landmark[],
-): (item: LedgerItem) => string {
+): (share: Share) => string {
   switch (by) {
     case 'origin':
     case 'agent':
-      return (item) => item[by];
+      return ({ item }) => item[by];
     case 'tool':
-      return ({ tool }) => tool ?? '';
+      return ({ item }) => item.tool ?? '';
     case 'server':
-      return ({ tool }) => (tool && mcpServerOf(tool)) ?? '';
+      return ({ item }) => (item.tool && mcpServerOf(item.tool)) ?? '';
     case 'file':
-      return ({ file }) => (file ? tidyPath(file, workspace) : '');
+      return ({ item }) => (item.file ? tidyPath(item.file, workspace) : '');
     case 'prompt':
-      return ({ seq }) => String(facts.prompts[countUpTo(facts.prompts, seq) - 1]?.seq ?? '');
+      return ({ item }) => String(facts.prompts[countUpTo(facts.prompts, item.seq) - 1]?.seq ?? '');
     case 'phase':
-      return ({ seq }) => phases[countUpTo(phases, seq) - 1]?.label ?? '';
+      return ({ item }) => phases[countUpTo(phases, item.seq) - 1]?.label ?? '';
   }
 }
 
@@ -104,13 +96,14 @@ function landmarksOf({ prompts, subagents }: ProfileFacts, by: Grouping, phases:
 }
 
 /** An item that outlives a change of model is divided between the models, as its calls were. */
-function shareAmongModels({ calls, items }: ContextLedger, put: (model: string, share: Share) => void): void {
+function sharesByModel({ calls, items }: ContextLedger): Map<string, Share[]> {
+  const shares = new Map<string, Share[]>();
   const callsOf = new Map<string, Map<string, { seq: number }[]>>();
   for (const [index, { agent, model, purpose }] of calls.entries()) {
     if (purpose === 'side' || purpose === 'probe') continue;
     const models = callsOf.get(agent) ?? new Map<string, { seq: number }[]>();
-    if (!models.has(model)) callsOf.set(agent, models.set(model, []));
-    models.get(model)?.push({ seq: index });
+    callsOf.set(agent, models);
+    addToGroup(models, model, { seq: index });
   }
   for (const item of items) {
     const whole = wholeShare(item);
@@ -126,7 +119,32 @@ function shareAmongModels({ calls, items }: ContextLedger, put: (model: string, 
       const isFirst = model === item.model;
       const usd = item.usdByModel ? (item.usdByModel[model] ?? null) : isFirst ? item.usd : null;
       const part = all > 0 ? (counts.get(model) ?? 0) / all : Number(isFirst);
-      put(model, { item, usd, carried: Math.round(whole.carried * part) });
+      addToGroup(shares, model, { item, usd, carried: Math.round(whole.carried * part) });
     }
   }
+  return shares;
+}
+
+/**
+ * Each time that another phase became the current one; its label is empty where none is. Without phases in
+ * task_plan.md, they are the steps of the agent's own list.
+ */
+function phasesOf(memory: MemoryHistory): Landmark[] {
+  const phases = changesIn(memory.versions('plan'), (text) => planProgress(text)?.currentPhase);
+  const list = phases.length === 0 && memory.notes().find(({ kind, subagent }) => kind === 'list' && !subagent);
+  return list ? changesIn(memory.versions(list.id), itemInProgress) : phases;
+}
+
+function changesIn(
+  versions: ReturnType<MemoryHistory['versions']>,
+  currentIn: (text: string) => string | null | undefined,
+): Landmark[] {
+  const phases: Landmark[] = [];
+  let text = '';
+  for (const version of versions) {
+    text = applyChange(text, version.change);
+    const phase = landmark(version, currentIn(text) ?? '');
+    if (phase.label !== (phases.at(-1)?.label ?? '')) phases.push(phase);
+  }
+  return phases;
 }

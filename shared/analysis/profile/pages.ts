@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.ts';
 import { largestFirst, sizeOf, totalOf } from './amounts.ts';
 import { type FilledGroup, type Share, summed, withoutShares } from './groups.ts';
 import type { Profile } from './profile.ts';
@@ -100,11 +101,7 @@ export function icicleOf(profile: Profile, { by, key }: Scope): Box[] {
   const level = by === 'origin' ? 'tool' : 'origin';
   const drawPart = (part: FilledGroup): Box => boxOf(part, level, boxesOf([], part.shares, drawPart));
   return boxesOf(groups, [], (group) => {
-    const byPart = new Map<string, Share[]>();
-    for (const share of group.shares) {
-      const part = share.item[level] ?? '';
-      if (!byPart.get(part)?.push(share)) byPart.set(part, [share]);
-    }
+    const byPart = groupBy(group.shares, ({ item }) => item[level] ?? '');
     const parts = [...byPart].flatMap(([part, shares]) => (part ? summed(part, shares, measure) : []));
     return boxOf(group, by, boxesOf(parts, byPart.get('') ?? [], drawPart));
   });

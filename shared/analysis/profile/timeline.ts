@@ -1,4 +1,5 @@
 import { scaleLinear } from 'd3-scale';
+import { groupBy } from '../../base/collections.ts';
 import { MAIN_AGENT } from '../../events/sources.ts';
 import type { Profile } from './profile.ts';
 import { lengthOf, type TimeRange, union } from './time.ts';
@@ -58,12 +59,7 @@ export function timelineOf({ timing: { spans, whole }, facts }: Profile, window:
   const [first, last] = [axis.timeAt(window.from), axis.timeAt(window.to)];
   const isSeen = ({ start, end }: TimeRange): boolean => end > first && start < last;
 
-  const byAgent = new Map<string, Span[]>([[MAIN_AGENT, []]]);
-  for (const span of spans) {
-    if (!isSeen(span)) continue;
-    if (!byAgent.has(span.agent)) byAgent.set(span.agent, []);
-    byAgent.get(span.agent)?.push(span);
-  }
+  const byAgent = new Map<string, Span[]>([[MAIN_AGENT, []], ...groupBy(spans.filter(isSeen), ({ agent }) => agent)]);
   const subagents = new Map(facts.subagents);
   const lanes = [...byAgent].slice(0, MOST_LANES).map(([agent, own]) => {
     const label = agent === MAIN_AGENT ? null : (subagents.get(agent)?.label ?? agent);

@@ -1,5 +1,5 @@
 import type { Worded } from '../../base/messages.ts';
-import type { ItemOrigin, LedgerItem } from '../../run/ledger/types.ts';
+import type { CarriedItem, ItemOrigin, LedgerItem } from '../../run/ledger/types.ts';
 
 /** Of a table in the window. */
 export const PAGE_ROWS = 100;
@@ -23,22 +23,9 @@ export interface TracePlace {
   seq: number;
 }
 
-export interface ProfileItem
-  extends Amounts,
-    Pick<
-      LedgerItem,
-      | 'origin'
-      | 'label'
-      | 'turn'
-      | 'row'
-      | 'agent'
-      | 'model'
-      | 'tool'
-      | 'file'
-      | 'tokens'
-      | 'estimated'
-      | 'turnsCarried'
-    > {}
+export type ProfileItem = Amounts &
+  Omit<CarriedItem, 'seq' | 'segment'> &
+  Pick<LedgerItem, 'agent' | 'model' | 'turnsCarried'>;
 
 export interface Group extends Amounts {
   /** Empty for all that the grouping does not apply to, so that the groups add up to the run. */

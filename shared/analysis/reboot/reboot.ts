@@ -4,11 +4,11 @@ import { clip } from '../../plan/markdown.ts';
 import { readPlan } from '../../plan/read.ts';
 import { splitMark } from '../../plan/status.ts';
 import type { PlanItem, PlanReading } from '../../plan/types.ts';
-import { type SectionName, sectionNamed } from '../../plan/vocabulary.ts';
+import { type SectionName, sectionNamed, splitLabel } from '../../plan/vocabulary.ts';
 import { type MarkdownEntry, type MarkdownNotes, readNotes } from './entries.ts';
 import { lastFault, lastWork } from './record.ts';
 import { answered, type Found, type Question, type RebootAnswer } from './types.ts';
-import { isPlaceholder, SELF_CHECK, saysNothing, splitLabel } from './words.ts';
+import { isPlaceholder, SELF_CHECK, saysNothing } from './words.ts';
 
 const LONGEST_ANSWER = 600;
 

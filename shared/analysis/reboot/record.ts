@@ -1,10 +1,10 @@
 import { plural } from '../../base/format.ts';
 import { msg } from '../../base/messages.ts';
 import type { MemoryFile } from '../../memory/memory-files.ts';
-import { sectionNamed } from '../../plan/vocabulary.ts';
+import { sectionNamed, splitLabel } from '../../plan/vocabulary.ts';
 import { type Heading, labelsOf, type MarkdownEntry, type MarkdownNotes } from './entries.ts';
 import { answered, type Found } from './types.ts';
-import { ERRORS, isPlaceholder, NOT_WORK, saysNothing, splitLabel } from './words.ts';
+import { ERRORS, isPlaceholder, NOT_WORK, saysNothing } from './words.ts';
 
 /** The lines that the harness writes in progress.md, as plain text. */
 const LOGGED = /^Turn \d+: /;

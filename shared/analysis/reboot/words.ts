@@ -47,9 +47,3 @@ export function isPlaceholder(text: string): boolean {
 export function saysNothing(text: string): boolean {
   return NOTHING.test(text);
 }
-
-/** "Status" and "complete" for "Status: complete". */
-export function splitLabel(text: string): { name: string; value: string } | null {
-  const colon = text.slice(0, 60).search(/[:：]/);
-  return colon > 0 ? { name: text.slice(0, colon), value: text.slice(colon + 1).trim() } : null;
-}

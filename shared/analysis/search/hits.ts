@@ -1,7 +1,7 @@
 import type { RunEvent } from '../../events/events.ts';
 import { completedRows } from '../../run/projection/rows.ts';
 import type { RunReader } from '../../run/reader/reader.ts';
-import { type Snippet, snippetOf } from './match.ts';
+import { patternOf, type Snippet, snippetOf } from './match.ts';
 import { FIELD_LABELS, type Field, passagesOf, readingsOf } from './passages.ts';
 
 /** The first match in one text of an event. */
@@ -55,4 +55,21 @@ function rowOf(run: RunReader, event: RunEvent): number {
   }
   // A recitation completes the rows of the edits that it carries, but has a row of its own.
   return (event.type !== 'recitation' && completedRows(event)[0]) || event.seq;
+}
+
+interface ScanRequest {
+  query: string;
+  after?: string | undefined;
+  limit: number;
+}
+
+/** Searches one run by reading all of it. It gives the hits that a search of the store does. */
+export function scanRun(run: RunReader, { query, after, limit }: ScanRequest): SearchPage {
+  const pattern = patternOf(query);
+  const hits: SearchHit[] = [];
+  for (const event of run.log.read({ from: Number(after?.split(':')[1] ?? 0) + 1 })) {
+    hits.push(...hitsIn(run, event, pattern));
+    if (hits.length >= limit) return { hits, next: `0:${event.seq}:0`, runsLeft: 1 };
+  }
+  return { hits, next: null, runsLeft: 0 };
 }

@@ -1,5 +1,6 @@
 /** A version of a text: all of it, or what changed since the version before. */
-export type TextChange = { whole: string } | { at: number; remove: number; insert: string };
+export type TextChange = { whole: string } | Splice;
+export type Splice = { at: number; remove: number; insert: string };
 
 export function applyChange(text: string, change: TextChange): string {
   if ('whole' in change) return change.whole;
@@ -8,7 +9,7 @@ export function applyChange(text: string, change: TextChange): string {
 }
 
 /** The smallest run of whole lines whose replacement turns `before` into `after`. */
-export function spliceBetween(before: string, after: string): TextChange {
+export function spliceBetween(before: string, after: string): Splice {
   const shorter = Math.min(before.length, after.length);
   let at = 0;
   while (at < shorter && before[at] === after[at]) at++;

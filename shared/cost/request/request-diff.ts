@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.ts';
 import { hunksBetween } from '../../base/text/hunks.ts';
 import type { Boundary, Part } from './outline.ts';
 import { parameterOf } from './parts.ts';
@@ -58,12 +59,7 @@ export function toRows(
 
 /** An old part and a new one with the same identity are one part that changed. */
 function pairUp(removed: readonly Part[], added: readonly Part[]): PartChange[] {
-  const places = new Map<string, number[]>();
-  for (const [at, part] of removed.entries()) {
-    const identity = identityOf(part);
-    if (places.has(identity)) places.get(identity)?.push(at);
-    else places.set(identity, [at]);
-  }
+  const places = groupBy(removed.keys(), (at) => identityOf(removed[at] as Part));
   const changes: PartChange[] = [];
   let next = 0;
   const removeUpTo = (end: number): void => {

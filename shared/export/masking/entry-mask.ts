@@ -1,6 +1,6 @@
 import { messagesOf, type Worded, worded } from '../../base/messages.ts';
 import { said } from '../../base/schema-parts.ts';
-import { applyChange, spliceBetween, type TextChange } from '../../base/text/change.ts';
+import { applyChange, type Splice, spliceBetween, type TextChange } from '../../base/text/change.ts';
 import type { RunEvent } from '../../events/events.ts';
 import { forEachMemoryFile } from '../../memory/memory-files.ts';
 import type { RunEntry } from '../../run/file/run-file.ts';
@@ -8,8 +8,6 @@ import { mayHoldPrivateKey } from './rules.ts';
 
 /** Must keep a text's length. */
 type Mask = (text: string) => string;
-
-type Splice = Exclude<TextChange, { whole: string }>;
 
 /** Returns a function that masks every text of a run's entries, given in order. */
 export function entryMask(mask: Mask): (entry: RunEntry) => RunEntry {
@@ -89,7 +87,7 @@ class MaskedFile {
     const before = this.masked.slice(from, to - insert.length + remove);
     const after = this.mask(text.slice(from, to));
     const same = { at: at - from, remove, insert: after.slice(at - from, end - from) };
-    const change = applyChange(before, same) === after ? same : (spliceBetween(before, after) as Splice);
+    const change = applyChange(before, same) === after ? same : spliceBetween(before, after);
     // A slice would keep the whole of this version alive.
     return { at: change.at + from, remove: change.remove, insert: structuredClone(change.insert) };
   }

@@ -1,3 +1,4 @@
+import { tokensIn } from '../../cost/request/request-meter.ts';
 import { apportion, type ContextEntry, type Sized, SizedContext } from './context.ts';
 import { ITEM_LABELS } from './labels.ts';
 import { type ContextPart, type EventPlace, partOf } from './parts.ts';
@@ -134,7 +135,7 @@ export class SizedConversation {
     }
     const label = context.last ? ITEM_LABELS.unloggedRestored : ITEM_LABELS.unloggedStart;
     const unlogged = { part: partOf('unlogged', label, call, 0), tokens: room - expected, estimated: expected > 0 };
-    const logged = share(expected, waiting).map((sized) => ({ ...sized, estimated: true }));
+    const logged = guessed(waiting, expected);
     for (const sized of context.last ? [...logged, unlogged] : [unlogged, ...logged]) context.add(sized);
   }
 
@@ -143,14 +144,14 @@ export class SizedConversation {
     const rest = this.waiting.filter((part) => !isModels(part));
     const expected = Math.round(weightOf(rest) * scale);
     let reply = sizeReply(this.waiting.filter(isModels), this.written, scale);
-    const spare = (): number => prompt - context.tokens - tokensOf(reply) - expected;
+    const spare = (): number => prompt - context.tokens - tokensIn(reply) - expected;
     if (this.edit === 'cleared') clearTo(context, context.tokens + spare());
     else if (this.edit) rewindTo(context, context.tokens + spare(), this.fixed, this.edit);
     else this.dropRecitation(rest, spare() + expected - weightOf(rest) * prior);
 
     // Reasoning is not always sent back, and most providers drop it all at the next prompt.
     const slack = expected * (1 - LEAST);
-    const thought = tokensOf(reply.filter(isReasoning));
+    const thought = tokensIn(reply.filter(isReasoning));
     if (spare() < -Math.max(slack, thought / 2)) reply = reply.filter((sized) => !isReasoning(sized));
     if (spare() < -Math.max(slack, context.tokensOf('reasoning') / 2)) context.dropAll('reasoning');
 
@@ -169,11 +170,11 @@ export class SizedConversation {
     isNewModel: boolean,
   ): Sized[] | null {
     const counted = reply.every(({ estimated, part }) => !estimated || part.origin === 'reasoning');
-    const fits = counted && growth - tokensOf(reply) >= weightOf(rest) * scale * LEAST;
+    const fits = counted && growth - tokensIn(reply) >= weightOf(rest) * scale * LEAST;
     const fixed = fits ? reply : [];
     const pool = fits ? rest : [...reply.map(({ part }) => part), ...rest];
     const weights = [...(fits ? [] : reply.map(({ tokens }) => tokens)), ...rest.map(({ weight }) => weight * scale)];
-    const [room, expected] = [growth - tokensOf(fixed), Math.round(weights.reduce((sum, each) => sum + each, 0))];
+    const [room, expected] = [growth - tokensIn(fixed), Math.round(weights.reduce((sum, each) => sum + each, 0))];
     if (room < expected * LEAST) return null;
     const frames = pool.length || Number(fixed.length > 0) / 4;
     if (room > expected * MOST.times + frames * MOST.more || (pool.length === 0 && fixed.length === 0)) {
@@ -201,7 +202,7 @@ export class SizedConversation {
   private fitGuesses(prompt: number, guesses: Sized[], call: EventPlace): void {
     const { context } = this;
     const opening = context.entries[this.fixed - 1]?.end ?? 0;
-    const added = Math.min(tokensOf(guesses), prompt > opening ? prompt - opening : prompt);
+    const added = Math.min(tokensIn(guesses), prompt > opening ? prompt - opening : prompt);
     shrinkTo(context, prompt - added, this.fixed);
     for (const each of rescaled(guesses, added)) context.add({ ...each, estimated: true });
     const part = partOf('unlogged', ITEM_LABELS.unloggedGrowth, call, 0);
@@ -278,8 +279,4 @@ function isReasoning({ part }: Sized): boolean {
 
 function weightOf(parts: readonly ContextPart[]): number {
   return parts.reduce((sum, { weight }) => sum + weight, 0);
-}
-
-function tokensOf(sized: readonly Sized[]): number {
-  return sized.reduce((sum, { tokens }) => sum + tokens, 0);
 }

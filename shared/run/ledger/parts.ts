@@ -7,16 +7,11 @@ import { replyText, toolLabel } from '../projection/rows.ts';
 import { readCall } from '../tool-calls/read-call.ts';
 import { subjectOf } from '../tool-calls/subject.ts';
 import { ITEM_LABELS } from './labels.ts';
-import type { ContextOrigin } from './types.ts';
+import type { ContextOrigin, LedgerItem } from './types.ts';
 
 /** Something that a context can hold, before any call has given it a size. */
-export interface ContextPart {
+export interface ContextPart extends Pick<LedgerItem, 'label' | 'turn' | 'seq' | 'row' | 'agent'> {
   origin: ContextOrigin;
-  label: string;
-  turn: number;
-  seq: number;
-  row: number;
-  agent: string;
   tool: string | undefined;
   file: string | undefined;
   /** Its tokens, going by its text alone. */

@@ -1,11 +1,8 @@
-import type { RunEvent, ToolOutcome } from '../../events/events.ts';
+import type { RunEvent } from '../../events/events.ts';
 import type { NamedCall } from '../tool-calls/arguments.ts';
 import { readCall } from '../tool-calls/read-call.ts';
 
-export interface ToolAnswer {
-  text: string;
-  outcome: ToolOutcome;
-}
+export type ToolAnswer = Pick<RunEvent<'tool_result'>, 'text' | 'outcome'>;
 
 /** What a tool call did to a file, or showed of it. */
 export interface FileChange {

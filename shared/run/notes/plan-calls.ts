@@ -1,6 +1,7 @@
+import { fieldsOf } from '../../base/json.ts';
 import type { RunEvent } from '../../events/events.ts';
 import type { ItemStatus, ListItem, PlanCall } from '../../memory/own-plan.ts';
-import { type Arguments, argumentsOf, fieldsOf, type NamedCall, textOf } from '../tool-calls/arguments.ts';
+import { type Arguments, argumentsOf, type NamedCall, textOf } from '../tool-calls/arguments.ts';
 
 /** Spares an import the parsing of nearly every call. */
 const MAY_PLAN = /"(?:todos|todo_?[lL]ist|plan|steps|items|tasks|subject|task_?[iI]d)"\s*:|tools\.update_plan\(/;

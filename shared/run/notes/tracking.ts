@@ -3,14 +3,12 @@ import type { RunEvent } from '../../events/events.ts';
 import type { ListItem, NotesState, PlanCall } from '../../memory/own-plan.ts';
 import { planProgress } from '../../plan/progress.ts';
 import type { PlanProgress } from '../../plan/types.ts';
+import type { RunDigest } from '../views.ts';
 import { FILE_MENTION, filesGivenBy } from './instructions.ts';
 import { apartAfter, isOfMainList, listAfter } from './lists.ts';
 import { planCallOf, proposalIn } from './plan-calls.ts';
 
-interface Tracked {
-  plan: PlanProgress | null;
-  notes?: NotesState;
-}
+type Tracked = Pick<RunDigest, 'plan' | 'notes'>;
 
 /** The label of the notice that says that the conversation, and perhaps the files, went back. */
 const REWIND_LABEL = 'Rewound';

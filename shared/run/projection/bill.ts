@@ -1,6 +1,6 @@
 import { withGaps } from '../../cost/gaps.ts';
 import type { ModelReply } from '../../events/conversation.ts';
-import type { Bill } from '../../events/events.ts';
+import type { Bill, RunEvent } from '../../events/events.ts';
 import { addTokens, type TokenTotals, type Usage } from '../../events/usage.ts';
 import { ownUsd } from '../cost-bound.ts';
 import { statedDifference } from '../stated-totals.ts';
@@ -56,6 +56,11 @@ export function billBeyond(bill: Bill, counted: Bill): Bill {
       recitationUsd: less(cost.recitationUsd, counted.cost.recitationUsd),
     },
   };
+}
+
+/** A call that was stopped or broke off may be billed without our being told how much. */
+export function isUnreported(event: RunEvent): boolean {
+  return event.type === 'model_error' && (!event.failure || event.failure.kind === 'incomplete_stream');
 }
 
 /** Whether the call's output count is missing, or too low for its text. */

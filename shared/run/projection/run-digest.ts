@@ -8,7 +8,7 @@ import { approvalAfter } from '../approval.ts';
 import { trackNotes } from '../notes/tracking.ts';
 import { forkedFrom } from '../parents.ts';
 import type { RunDigest } from '../views.ts';
-import { billBeyond, billedUsage, lacksOutput, putStatedCost, takeStatedCost } from './bill.ts';
+import { billBeyond, billedUsage, isUnreported, lacksOutput, putStatedCost, takeStatedCost } from './bill.ts';
 import { missingAfter } from './missing-calls.ts';
 
 const NOTHING_BILLED = {
@@ -165,10 +165,8 @@ function changes(run: RunDigest, event: RunEvent): Partial<RunDigest> {
       return Object.assign(billed(run, billOf(event)), { lostToMissesUsd: addKnown(run.lostToMissesUsd, lost) });
     }
     case 'model_error': {
-      // A call that was stopped or broke off may be billed without our being told how much.
-      const unreported = event.failure === null || event.failure.kind === 'incomplete_stream';
       const totals = { cost: run.cost, ...billed(run, billOf(event)) };
-      if (!unreported) return totals;
+      if (!isUnreported(event)) return totals;
       return {
         ...totals,
         cost: { ...totals.cost, complete: false },

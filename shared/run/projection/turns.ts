@@ -4,6 +4,7 @@ import { MAIN_AGENT } from '../../events/sources.ts';
 import { addKnown, addTokens, NO_TOKENS } from '../../events/usage.ts';
 import { outcomeOf } from '../approval.ts';
 import type { TurnMark, TurnTotals } from '../views.ts';
+import { isUnreported } from './bill.ts';
 import { billOf } from './run-digest.ts';
 
 export function emptyTurn(turn: number, firstRow: number): TurnTotals {
@@ -16,8 +17,7 @@ export function advanceTurn(totals: TurnTotals, event: RunEvent): TurnTotals {
   const mark = markOf(event);
   const marked = mark && !totals.marks.includes(mark) ? { ...totals, marks: [...totals.marks, mark] } : totals;
   const bill = billOf(event);
-  // A call that was stopped or broke off may be billed without our being told how much.
-  const unreported = event.type === 'model_error' && (!event.failure || event.failure.kind === 'incomplete_stream');
+  const unreported = isUnreported(event);
   if (!bill) return unreported ? { ...marked, incomplete: true } : marked;
   const { usd, parts, complete, lowerBound } = bill.cost;
   const before = totals.usdParts;

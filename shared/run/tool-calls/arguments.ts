@@ -1,3 +1,4 @@
+import { fieldsOf, tryParse } from '../../base/json.ts';
 import { withPlainLineEnds } from '../../base/text/line-ends.ts';
 
 /** A tool call, ours or another agent's, of which only the name and arguments are sure to be known. */
@@ -8,18 +9,11 @@ export interface NamedCall {
 
 export type Arguments = Record<string, unknown>;
 
-export function fieldsOf(value: unknown): Arguments {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Arguments) : {};
-}
-
 /** Free text is given as `text`. */
 export function argumentsOf(json: string): Arguments {
-  try {
-    const value: unknown = JSON.parse(json);
-    return typeof value === 'string' ? { text: value } : fieldsOf(value);
-  } catch {
-    return { text: json };
-  }
+  const value = tryParse(json);
+  if (value === undefined) return { text: json };
+  return typeof value === 'string' ? { text: value } : fieldsOf(value);
 }
 
 /** The first that is text. */

@@ -1,5 +1,6 @@
+import { fieldsOf } from '../../base/json.ts';
 import { withPlainLineEnds } from '../../base/text/line-ends.ts';
-import { type Arguments, fieldsOf, numberOf, textOf } from './arguments.ts';
+import { type Arguments, numberOf, textOf } from './arguments.ts';
 import { appending, deletion, type FileRead, type FileWrite, replaceIn, unknownEdit, wholeWrite } from './files.ts';
 
 /** Most tools that read stop at this many lines. */
