@@ -1,12 +1,11 @@
 import { type Command, Option } from 'commander';
 import { RECORD_KINDS, SEARCH_MODES, WRITTEN_KINDS } from '../../shared/memory/long-term.ts';
-import { wholeNumber } from './input/options.ts';
+import { commandsOf, wholeNumber } from './input/options.ts';
 
 export function addMemoryCommands(program: Command): void {
   const memory = program.command('memory').description('use the long-term memory that runs and other agents share');
   const load = () => import('./commands/memory.ts');
-  const command = (usage: string, description: string): Command =>
-    memory.command(usage).description(description).option('--json', 'print one JSON value');
+  const command = commandsOf(memory);
   const scoped = (usage: string, description: string, byDefault = 'this folder'): Command =>
     command(usage, description)
       .option('--workspace <DIR>', `the workspace (default: ${byDefault})`)

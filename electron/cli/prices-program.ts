@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { commandsOf } from './input/options.ts';
 
 const commands = () => import('./commands/prices.ts');
 
@@ -10,8 +11,7 @@ function rate(given: string): number {
 
 export function addPriceCommands(program: Command): void {
   const prices = program.command('prices').description('change the prices of models, for past calls too');
-  const command = (usage: string, description: string): Command =>
-    prices.command(usage).description(description).option('--json', 'print one JSON value');
+  const command = commandsOf(prices);
 
   command('update', 'fetch the newest price list').action(async (options) => (await commands()).update(options));
 

@@ -5,11 +5,14 @@ import { EXPORT_FORMAT_IDS } from '../../shared/export/formats.ts';
 import { VERSION } from '../platform/app-files.ts';
 import { addAttachCommands } from './attach-program.ts';
 import {
+  commandsOf,
   dollars,
+  repeated,
   tokenCount,
   wholeNumber,
   withDrivingOptions,
   withModelOptions,
+  withServerOptions,
   withTargetOptions,
 } from './input/options.ts';
 import { addMemoryCommands } from './memory-program.ts';
@@ -24,8 +27,7 @@ export function createProgram(): Command {
     .configureOutput({ outputError: (text, write) => write(inert(text)) })
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
-  const command = (usage: string, description: string): Command =>
-    program.command(usage).description(description).option('--json', 'print one JSON value');
+  const command = commandsOf(program);
 
   command('serve', 'serve the app to a browser')
     .option('--port <N>', 'the port (default: the last one, or else a free one)', wholeNumber(0, 65_535))
@@ -44,12 +46,10 @@ export function createProgram(): Command {
     )
     .action(async (goal, options) => (await import('./commands/run.ts')).run(goal, options));
 
-  withDrivingOptions(command('resume <run>', 'carry on with a run; a budget given is added to its own'))
-    .option('--message <TEXT>', 'a follow-up for the model')
-    .option('--base-url <URL>', 'the address of its server')
-    .option('--api-key-env <NAME>', 'the variable that holds its key')
-    .option('--headers-env <NAME>', 'a variable that holds more headers, one "Name: value" a line')
-    .action(async (id, options) => (await import('./commands/resume.ts')).resume(id, options));
+  const resume = withDrivingOptions(command('resume <run>', 'carry on with a run; a budget given is added to its own'));
+  withServerOptions(resume.option('--message <TEXT>', 'a follow-up for the model')).action(async (id, options) =>
+    (await import('./commands/resume.ts')).resume(id, options),
+  );
 
   withDrivingOptions(
     withModelOptions(
@@ -128,14 +128,11 @@ export function createProgram(): Command {
     async (a, b, options) => (await import('./commands/compare.ts')).compare(a, b, options),
   );
 
-  command('experiment [file]', 'run one task over models, settings and repeats; without a file, list experiments')
-    .option('--model <P:ID>', 'a model in place of the file’s; may be repeated', (name, names: string[] = []) => [
-      ...names,
-      name,
-    ])
-    .option('--base-url <URL>', 'the address of its server')
-    .option('--api-key-env <NAME>', 'the variable that holds its key')
-    .option('--headers-env <NAME>', 'a variable that holds more headers, one "Name: value" a line')
+  const experiment = command(
+    'experiment [file]',
+    'run one task over models, settings and repeats; without a file, list experiments',
+  );
+  withServerOptions(experiment.option('--model <P:ID>', 'a model in place of the file’s; may be repeated', repeated))
     .option('--short', 'run the file’s short form')
     .option('--repeats <N>', 'runs for each model and setting', wholeNumber(1))
     .option('--budget <USD>', 'the total for runs, probes and the judge', dollars)
@@ -173,10 +170,7 @@ export function createProgram(): Command {
     .option('--no-mask', 'leave likely secrets in; configured keys are masked even so')
     .option('--force', 'replace the file if it exists')
     .addOption(new Option('--endpoint <URL>', 'post it there as OTLP, and write no file').conflicts(['out', 'force']))
-    .option('--header <NAME:VALUE>', 'a header to post it with; may be repeated', (line, lines: string[] = []) => [
-      ...lines,
-      line,
-    ])
+    .option('--header <NAME:VALUE>', 'a header to post it with; may be repeated', repeated)
     .addOption(new Option('--encoding <ENCODING>', 'of the post (default: protobuf)').choices(['protobuf', 'json']))
     .action(async (id, options) => (await import('./commands/export.ts')).exportCommand(id, options));
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { BREAKPOINT_FORMS, breakpoint } from './input/breakpoints.ts';
+import { commandsOf } from './input/options.ts';
 
 const commands = () => import('./commands/steer.ts');
 
 export function addSteeringCommands(program: Command): void {
-  const command = (usage: string, description: string): Command =>
-    program.command(usage).description(description).option('--json', 'print one JSON value');
+  const command = commandsOf(program);
 
   for (const [kind, description] of [
     ['pause', 'hold a run before its next model call'],

@@ -8,6 +8,7 @@ import {
   newestOfEachKind,
   REMOVAL_NAMES,
 } from '../../../shared/analysis/blame/wording.ts';
+import { groupBy } from '../../../shared/base/collections.ts';
 import { UserError } from '../../../shared/base/errors.ts';
 import { table } from '../../../shared/base/format.ts';
 import { type Author, MEMORY_FILES, memoryFileNamed } from '../../../shared/memory/memory-files.ts';
@@ -92,8 +93,7 @@ function linesOf(run: RunReader, { file, lines, writtenIn, versions }: FileBlame
 }
 
 function describeLines(lines: readonly BlamedLine[]): string {
-  const files = [...new Set(lines.map(({ file }) => file))].map((file) => {
-    const own = lines.filter((line) => line.file === file);
+  const files = [...groupBy(lines, ({ file }) => file)].map(([file, own]) => {
     const width = String(own.at(-1)?.line).length;
     const rows = own.map(({ author, adopted, turn, call, line }) => [
       adopted ? 'adopted' : AUTHOR_NAMES[author],

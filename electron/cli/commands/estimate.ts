@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import type { RunTarget } from '../../../shared/api/routes.ts';
 import { messageOf, UserError } from '../../../shared/base/errors.ts';
 import { table } from '../../../shared/base/format.ts';
 import { LIMITS, TooLarge } from '../../../shared/base/limits.ts';
@@ -12,11 +13,8 @@ import { resolveTarget } from '../../settings/target.ts';
 import { withEngine } from '../open/with-engine.ts';
 import { report } from '../terminal/output.ts';
 
-interface Options extends EstimateOptions {
+interface Options extends EstimateOptions, RunTarget {
   step?: string[];
-  model?: string;
-  baseUrl?: string;
-  config?: string;
   json?: boolean;
 }
 

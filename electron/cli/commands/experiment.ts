@@ -1,4 +1,4 @@
-import { createInterface } from 'node:readline/promises';
+import type { ExperimentRequest } from '../../../shared/api/experiments.ts';
 import { UserError } from '../../../shared/base/errors.ts';
 import { formatUsd, plural } from '../../../shared/base/format.ts';
 import { describeSpending } from '../../../shared/experiments/wording.ts';
@@ -16,16 +16,12 @@ import { reportOf, summaryOf } from '../../experiments/report.ts';
 import { withEngine } from '../open/with-engine.ts';
 import { describeEstimate, describeList, describeReport } from '../terminal/experiment-text.ts';
 import { EXIT, note, report } from '../terminal/output.ts';
+import { ask } from '../terminal/questions.ts';
 
 const TURNS_BETWEEN_NOTES = 10;
 
-interface ExperimentOptions {
+interface ExperimentOptions extends Omit<ExperimentRequest, 'source' | 'models' | 'budgetUsd'> {
   model?: string[];
-  baseUrl?: string;
-  apiKeyEnv?: string;
-  headersEnv?: string;
-  short?: boolean;
-  repeats?: number;
   budget?: number;
   estimate?: boolean;
   yes?: boolean;
@@ -84,11 +80,7 @@ async function agrees(): Promise<boolean> {
   if (!process.stdin.isTTY) {
     throw new UserError('Nothing was run, as there is no terminal to ask in.', 'Add --yes to accept the estimate.');
   }
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal
-    .question('Start? [y]es or [n]o: ')
-    .catch(() => '')
-    .finally(() => terminal.close());
+  const answer = await ask(null, 'Start? [y]es or [n]o: ');
   return /^y(es)?$/i.test(answer.trim());
 }
 

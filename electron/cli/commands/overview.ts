@@ -1,5 +1,10 @@
 import { resolve } from 'node:path';
-import type { OriginSums } from '../../../shared/analysis/overview/origins.ts';
+import {
+  COMMON_GROUPINGS,
+  type CommonGrouping,
+  type OriginAmounts,
+  type OriginSums,
+} from '../../../shared/analysis/overview/origins.ts';
 import {
   type Breakdown,
   DIMENSIONS,
@@ -11,18 +16,23 @@ import {
   describeCost,
   describeHitRate,
   describeLoss,
+  describeOriginCost,
   NO_PROJECT,
 } from '../../../shared/analysis/overview/wording.ts';
+import { formatShare, shareOf } from '../../../shared/analysis/profile/amounts.ts';
+import { fixedName } from '../../../shared/analysis/profile/wording.ts';
 import type { OriginsQuery } from '../../../shared/api/overview.ts';
 import { UserError } from '../../../shared/base/errors.ts';
-import { formatCount, plural, preview, table } from '../../../shared/base/format.ts';
+import { formatCount, formatTokens, plural, preview, table } from '../../../shared/base/format.ts';
+import { ORIGIN_NAMES } from '../../../shared/run/ledger/labels.ts';
+import type { ItemOrigin } from '../../../shared/run/ledger/types.ts';
 import { SpendingTotals } from '../../store/overview/spending-totals.ts';
 import { listProjects } from '../../store/run-list/list-page.ts';
 import { withStore } from '../open/with-store.ts';
-import { describeOrigins } from '../terminal/origins-text.ts';
 import { report, showProgress } from '../terminal/output.ts';
 
 const TOP = 15;
+const HEADINGS: Record<CommonGrouping, string> = { origin: 'ORIGIN', tool: 'TOOL', file: 'FILE', server: 'MCP SERVER' };
 
 interface Options {
   days?: number;
@@ -95,4 +105,23 @@ function tables(breakdown: Breakdown): string[] {
       ]),
     ]),
   );
+}
+
+/** A table for each grouping that has any rows. */
+function describeOrigins(sums: OriginSums): string[] {
+  const figures = (part: OriginAmounts): string[] => [
+    describeOriginCost(part),
+    part[sums.measure] === null ? '' : formatShare(shareOf(part, sums.total, sums.measure)),
+    formatTokens(part.carried),
+  ];
+  return COMMON_GROUPINGS.filter((by) => sums[by].rows.length > 0).map((by) => {
+    const { rows, more, ungrouped } = sums[by];
+    const nameOf = (key: string): string => (by === 'origin' ? ORIGIN_NAMES[key as ItemOrigin] : preview(key, 160));
+    return table([
+      ['COST', 'SHARE', 'CARRIED', 'RUNS', HEADINGS[by]],
+      ...rows.map((row) => [...figures(row), formatCount(row.runs), nameOf(row.key)]),
+      ...(more ? [[...figures(more), '', `${formatCount(more.count)} more`]] : []),
+      ...(ungrouped ? [[...figures(ungrouped), '', fixedName(by, { key: '' }) ?? '']] : []),
+    ]);
+  });
 }

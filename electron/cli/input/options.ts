@@ -24,13 +24,30 @@ export function dollars(text: string): number {
   throw new InvalidArgumentError('Give an amount in US dollars above zero, such as 0.50.');
 }
 
-export function withModelOptions(command: Command): Command {
+/** For an option that may be given more than once. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Gives the function that adds a command to `parent`, with the option that nearly all of them have. */
+export function commandsOf(parent: Command): (usage: string, description: string) => Command {
+  return (usage, description) =>
+    parent.command(usage).description(description).option('--json', 'print one JSON value');
+}
+
+export function withServerOptions(command: Command): Command {
   return command
-    .option('--model <P:ID>', 'the model, such as anthropic:claude-sonnet-5-5, or offline')
     .option('--base-url <URL>', 'the address of its server')
     .option('--api-key-env <NAME>', 'the variable that holds its key')
-    .option('--headers-env <NAME>', 'a variable that holds more headers, one "Name: value" a line')
-    .option('--config <FILE>', 'a settings file, in place of the workspace’s throughline.json');
+    .option('--headers-env <NAME>', 'a variable that holds more headers, one "Name: value" a line');
+}
+
+export function withModelOptions(command: Command): Command {
+  command.option('--model <P:ID>', 'the model, such as anthropic:claude-sonnet-5-5, or offline');
+  return withServerOptions(command).option(
+    '--config <FILE>',
+    'a settings file, in place of the workspace’s throughline.json',
+  );
 }
 
 export function withTargetOptions(command: Command): Command {

@@ -28,8 +28,8 @@ async function answerTo({ code, message }: UserError): Promise<Answers | null> {
   return null;
 }
 
-export function ask(message: string, question: string): Promise<string> {
-  note(message);
+export function ask(message: string | null, question: string): Promise<string> {
+  if (message !== null) note(message);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   return terminal
     .question(question)
