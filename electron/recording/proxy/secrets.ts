@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { LRUCache } from 'lru-cache';
-import { KEY_MASK, SHORTEST_SECRET } from '../../platform/key-mask.ts';
+import { maskOf, SHORTEST_SECRET } from '../../platform/key-mask.ts';
 
 /** Only what is known to be harmless is kept, since a gateway may take its key under any name. */
 const KEPT_HEADERS = ['content-type', 'anthropic-version', 'anthropic-beta', 'openai-beta', 'user-agent'];
@@ -19,6 +19,7 @@ export function keptUrl({ origin, pathname, searchParams }: URL): string {
 /** The credentials that have passed through, held in memory so as to hide one that a body or an error repeats. */
 export class SeenSecrets {
   private readonly seen = new LRUCache<string, true>({ max: 256 });
+  private masking = maskOf([]);
 
   /** Returns the request's main key, however short. */
   learn(headers: IncomingHttpHeaders, { searchParams }: URL): string | null {
@@ -29,12 +30,11 @@ export class SeenSecrets {
     for (const secret of [...inHeaders, ...inQuery].filter(({ length }) => length >= SHORTEST_SECRET)) {
       this.seen.set(secret, true);
     }
+    this.masking = maskOf([...this.seen.keys()]);
     return inHeaders[0] ?? searchParams.get('key');
   }
 
   mask(text: string): string {
-    let masked = text;
-    for (const secret of this.seen.rkeys()) masked = masked.replaceAll(secret, KEY_MASK.padEnd(secret.length, '*'));
-    return masked;
+    return this.masking(text);
   }
 }
