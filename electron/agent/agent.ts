@@ -25,10 +25,6 @@ export interface AgentTools {
   recorded?(seq: number | null): ToolRunResult | undefined;
 }
 
-export interface AgentClock {
-  now(): number;
-}
-
 /** The person and the files. Whatever they do reaches the loop as events in the journal. */
 export interface RunControl {
   /** Aborts when the person stops the run. */
@@ -55,7 +51,7 @@ export interface PolicyContext {
 export interface Agent extends PolicyContext {
   model: Model;
   tools: AgentTools;
-  clock: AgentClock;
+  clock: { now(): number };
   control: RunControl;
 }
 

@@ -24,13 +24,9 @@ export async function attemptCall(
   purpose: CallPurpose,
   attempt: number,
 ): Promise<AttemptOutcome> {
-  const { journal, clock, control } = agent;
-  const { url, headers, segments } = prepared;
-  const bytes = segments.reduce((sum, segment) => sum + Buffer.byteLength(segment.text), 0);
-  const request = journal.record(
-    { type: 'model_request', purpose, attempt, url, headers, bytes, estimatedTokens: tokensIn(segments) },
-    segments,
-  );
+  const { clock, control } = agent;
+  const { segments } = prepared;
+  const request = recordRequest(agent, prepared, purpose, attempt);
 
   const sentAt = clock.now();
   const streaming: StreamingReply = { request: request.seq, text: '', reasoning: '', tools: [] };
@@ -53,23 +49,27 @@ export async function attemptCall(
   return recordReply(agent, request, segments, reply, { firstTokenMs, durationMs: clock.now() - sentAt });
 }
 
+export function recordRequest(
+  { journal }: Agent,
+  { url, headers, segments }: PreparedRequest,
+  purpose: CallPurpose,
+  attempt: number,
+): RequestEvent {
+  const bytes = segments.reduce((sum, segment) => sum + Buffer.byteLength(segment.text), 0);
+  return journal.record(
+    { type: 'model_request', purpose, attempt, url, headers, bytes, estimatedTokens: tokensIn(segments) },
+    segments,
+  );
+}
+
 function recordFailure(
   agent: Agent,
   request: RequestEvent,
   segments: MeasuredSegment[],
   failure: ModelFailure | null,
 ): AttemptOutcome {
-  const { attempt } = request;
-  const { journal, state } = agent;
-  const { max_attempts } = state.setup.settings.model_options;
-  const event = journal.record({
-    type: 'model_error',
-    request: request.seq,
-    attempt,
-    failure,
-    cost: failure?.usage ? costOf(agent, request, segments, { usage: failure.usage, reportedUsd: null }) : null,
-    retryInMs: failure && (failure.refused ? 0 : retryDelay(failure, attempt, max_attempts, state.retries)),
-  });
+  const failed = failedAttempt(agent, request, segments, failure);
+  const event = agent.journal.record({ type: 'model_error', request: request.seq, ...failed });
   if (failure?.refused) {
     const fix = msg`Nothing needs doing. The attempt before this note has the server’s own words.`;
     warn(agent, { kind: 'provider_warning', message: messagesOf(failure).fix, fix }, request.seq);
@@ -86,22 +86,7 @@ function recordReply(
 ): AttemptOutcome {
   const { journal, state } = agent;
   const { model, price } = state.setup;
-  const callOf = (sent: RequestEvent, parts: MeasuredSegment[], { usage, providerCacheMiss }: ModelReply) => ({
-    segments: parts,
-    usage,
-    startedAt: sent.time,
-    providerCacheMiss,
-  });
-  // The offline model's simulated cache does not outlive the stretch of the run that filled it.
-  const last = model.provider === 'offline' && state.resumedSinceLastCall ? null : state.lastCall;
-  const calls = {
-    previous: last && {
-      model: last.model,
-      ...callOf(last.request, journal.segments(last.request.seq), last.reply.reply),
-    },
-    current: { model, ...callOf(request, segments, reply) },
-    rewritten: state.rewrittenSinceLastCall,
-  };
+  const calls = successiveCalls(agent, request, segments, reply);
   const cache = explainCache({ ...calls, price: priceUnder(price, reply.billing).price });
   const cost = costOf(agent, request, segments, reply);
   const { seq, purpose } = request;
@@ -121,7 +106,50 @@ function recordReply(
   return event;
 }
 
-function costOf(
+/** What a failed attempt cost, and how long to wait before the next. */
+export function failedAttempt(
+  agent: Agent,
+  request: RequestEvent,
+  segments: MeasuredSegment[],
+  failure: ModelFailure | null,
+): Pick<RunEvent<'model_error'>, 'attempt' | 'failure' | 'cost' | 'retryInMs'> {
+  const { attempt } = request;
+  const { setup, retries } = agent.state;
+  return {
+    attempt,
+    failure,
+    cost: failure?.usage ? costOf(agent, request, segments, { usage: failure.usage, reportedUsd: null }) : null,
+    retryInMs: failure && retryDelay(failure, attempt, setup.settings.model_options.max_attempts, retries),
+  };
+}
+
+/** A call beside the one before it, whose cache it should have read. */
+export function successiveCalls(
+  { journal, state }: Agent,
+  request: RequestEvent,
+  segments: MeasuredSegment[],
+  reply: ModelReply,
+) {
+  const { model } = state.setup;
+  const callOf = (sent: RequestEvent, parts: MeasuredSegment[], { usage, providerCacheMiss }: ModelReply) => ({
+    segments: parts,
+    usage,
+    startedAt: sent.time,
+    providerCacheMiss,
+  });
+  // The offline model's simulated cache does not outlive the stretch of the run that filled it.
+  const last = model.provider === 'offline' && state.resumedSinceLastCall ? null : state.lastCall;
+  return {
+    previous: last && {
+      model: last.model,
+      ...callOf(last.request, journal.segments(last.request.seq), last.reply.reply),
+    },
+    current: { model, ...callOf(request, segments, reply) },
+    rewritten: state.rewrittenSinceLastCall,
+  };
+}
+
+export function costOf(
   { state }: Agent,
   request: RequestEvent,
   segments: MeasuredSegment[],

@@ -1,10 +1,9 @@
-import type { ContextItem } from '../../shared/events/conversation.ts';
+import type { ContextItem, ReplyBlock } from '../../shared/events/conversation.ts';
 import type { RemovedResult, RunEvent, RunSetup } from '../../shared/events/events.ts';
 import type { IgnoredBy } from '../../shared/events/handlers.ts';
 import { isWritingPurpose } from '../../shared/events/long-output.ts';
 import type { Provenance } from '../../shared/events/request.ts';
 import { isWritingReply } from './long-output/replies.ts';
-import { standIn } from './long-output/stand-in.ts';
 import { say } from './wording.ts';
 
 /** A tool result that is in the context whole. */
@@ -157,4 +156,15 @@ export class ModelContext {
   private dropReasoning(): void {
     this.items = this.items.map((item) => (item.kind === 'assistant' ? { ...item, keepReasoning: false } : item));
   }
+}
+
+/**
+ * What the context keeps of a segment or a self-check, whose anchor or verdict comes with the next request. No request
+ * ever held the reply itself, so leaving it out costs no cache.
+ */
+function standIn(wording: Record<string, string>, { purpose, seq, turn }: RunEvent<'model_reply'>): ContextItem {
+  const blocks: ReplyBlock[] = [
+    { type: 'text', text: say(wording, purpose === 'segment' ? 'segmentSaved' : 'checkSaved') },
+  ];
+  return { kind: 'assistant', blocks, native: null, keepReasoning: false, source: { seq, turn } };
 }

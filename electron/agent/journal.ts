@@ -20,7 +20,7 @@ export interface JournalParts {
   place(draft: EventDraft, lastSeq: number): EventStamp;
   /** Hides keys in a text, keeping its length. */
   mask(text: string): string;
-  onEvent(event: RunEvent): void;
+  onEvent?(event: RunEvent): void;
 }
 
 /** The one way that anything happens in a run: an event is committed, and only then takes effect. */
@@ -68,7 +68,7 @@ export class Journal {
     this.parts.sink.append(event, segments);
     this.restore(event);
     if (segments) this.remember(event.seq, segments);
-    this.parts.onEvent(event);
+    this.parts.onEvent?.(event);
     return event as RunEvent<T>;
   }
 

@@ -1,11 +1,12 @@
 import type { Checkpoint, RollbackOutcome } from '../../shared/api/branching.ts';
+import type { Merge } from '../../shared/base/text/merge.ts';
 import type { Change } from '../store/commands.ts';
 import { takeCheckpoint } from './branching/checkpoints.ts';
 import { rollBack } from './branching/rollback.ts';
 import type { OpenRun } from './run/open-run.ts';
 
 export interface ChangeResults {
-  edit: { text: string; conflicts: number };
+  edit: Merge;
   /** Null where a running run will take it at the end of its turn. */
   checkpoint: Checkpoint | null;
   rollback: RollbackOutcome;

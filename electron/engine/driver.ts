@@ -1,6 +1,6 @@
 import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../shared/base/errors.ts';
-import { msg, worded } from '../../shared/base/messages.ts';
+import { msg } from '../../shared/base/messages.ts';
 import type { CountTokens } from '../../shared/base/text/tokenizer.ts';
 import { RequestMeter } from '../../shared/cost/request/request-meter.ts';
 import type { RunEvent } from '../../shared/events/events.ts';
@@ -43,14 +43,13 @@ export interface Supervisor {
 }
 
 export interface DriverParts {
-  supervisor?: Supervisor | undefined;
   open: OpenRun;
-  home: string;
   model: Model;
   countTokens: CountTokens;
-  /** Somebody is likely to see a call for help, and to answer it. */
-  watched?: boolean;
-  onEvent?: ((event: RunEvent) => void) | undefined;
+  /** Slows the offline model to a speed that a person can follow. Somebody is then likely to answer a call for help. */
+  paced?: boolean;
+  onEvent?: (event: RunEvent) => void;
+  supervisor?: Supervisor;
 }
 
 /** Joins the loop to the real world for as long as it runs: the files on disk, the person's commands, the clock. */
@@ -71,7 +70,7 @@ export class Driver {
   private streaming: StreamingReply | null = null;
   private fault: unknown = null;
 
-  constructor({ open, home, model, countTokens, watched, onEvent, supervisor }: DriverParts) {
+  constructor({ open, model, countTokens, paced, onEvent, supervisor }: DriverParts) {
     this.id = open.run.id;
     this.open = open;
     this.commands = new CommandHandler(open);
@@ -81,7 +80,7 @@ export class Driver {
     this.errors = new KnownErrors(this.notesHost);
     const { signal } = this.commands;
     this.longTerm = new RunMemory(open, signal, this.notesHost);
-    const { wait_seconds: helpWait = watched ? HELP_WAIT_SECONDS : 0 } =
+    const { wait_seconds: helpWait = paced ? HELP_WAIT_SECONDS : 0 } =
       open.state.setup.settings.context_engineering.ask_for_help;
     open.onEvent = (event) => {
       this.observe(event);
@@ -95,7 +94,7 @@ export class Driver {
     offered.push(...(open.state.setup.mcpTools ?? []).map((route) => mcpTool(route, this.servers, open.mask)));
     const external = externalAccessOf(open, this.commands.approvals);
     const hindsight = new ForkFileGuard(open.host, open.run);
-    const context = { ...toolContext(open, home, signal), external, standIns: hindsight.standIns };
+    const context = { ...toolContext(open, open.host.home, signal), external, standIns: hindsight.standIns };
     this.deliverable = new DeliverableFile(open, context);
     this.timer = setInterval(() => this.tick(), TICK_MS);
     const agent: Agent = {
@@ -196,14 +195,12 @@ export class Driver {
   }
 
   private saveMeta(): void {
-    const { run, state, journal } = this.open;
+    const { run, state } = this.open;
     try {
       writeMeta(state.setup, run.digest());
     } catch (error) {
-      if (state.raised.has('memory_unreadable')) return;
       const message = msg`Cannot write meta.json in ${state.setup.memoryDir}: ${messageOf(error)}.`;
-      const fix = msg`Check that the folder is writable.`;
-      journal.record(worded({ type: 'diagnostic', kind: 'memory_unreadable', message, fix, about: null }));
+      this.open.warnOfMemory(message, msg`Check that the folder is writable.`);
     }
   }
 }

@@ -3,8 +3,9 @@ import type { Steering } from '../../shared/api/routes.ts';
 import { type Problem, toProblem, UserError } from '../../shared/base/errors.ts';
 import { msg } from '../../shared/base/messages.ts';
 import { inert } from '../../shared/base/terminal.ts';
+import { withPlainLineEnds } from '../../shared/base/text/line-ends.ts';
 import { loadTokenizer } from '../../shared/base/text/tokenizer.ts';
-import type { RunEvent, RunSetup } from '../../shared/events/events.ts';
+import type { RunSetup } from '../../shared/events/events.ts';
 import { isWatchedFolder, MAIN_AGENT } from '../../shared/events/sources.ts';
 import { raisedBudget } from '../../shared/run/budget.ts';
 import { connectModel, type Host, keyMask } from '../host/host.ts';
@@ -17,7 +18,7 @@ import { Store } from '../store/store.ts';
 import { prepareFork } from './branching/fork.ts';
 import { previewRollback } from './branching/rollback.ts';
 import type { ChangeResults } from './changes.ts';
-import { Driver, type DriverParts, type Supervisor } from './driver.ts';
+import { Driver, type DriverParts } from './driver.ts';
 import { correctedEndpoint, type EndpointRequest } from './endpoint.ts';
 import { IdleRunFiles } from './idle-run-files.ts';
 import { prepareRun, type RunRequest } from './new-run.ts';
@@ -27,12 +28,7 @@ import { closeLongTerm } from './run/long-term.ts';
 import { listMcpTools } from './run/mcp.ts';
 import { OpenRun, requireOwnRun } from './run/open-run.ts';
 
-export interface DriveOptions {
-  /** Slows the offline model to a speed that a person can follow. */
-  paced?: boolean;
-  onEvent?: (event: RunEvent) => void;
-  supervisor?: Supervisor;
-}
+export type DriveOptions = Pick<DriverParts, 'paced' | 'onEvent' | 'supervisor'>;
 
 export interface Resumption extends BudgetAnswer, EndpointRequest {
   message?: string | undefined;
@@ -55,10 +51,10 @@ export class Engine {
     return this.startFrom(prepareRun(this.host, request, mcp), options);
   }
 
-  async startFrom(setup: RunSetup, { paced = false, ...rest }: DriveOptions = {}): Promise<Driver> {
+  async startFrom(setup: RunSetup, options: DriveOptions = {}): Promise<Driver> {
     const { host } = this;
     const countTokens = await loadTokenizer();
-    const model = connectModel(host, setup, countTokens, paced);
+    const model = connectModel(host, setup, countTokens, options.paced);
 
     const header = { seq: 1, turn: 0, time: Date.now(), agent: MAIN_AGENT, parentAgent: null };
     const first = {
@@ -67,16 +63,16 @@ export class Engine {
       setup: maskStrings(setup, keyMask(host, setup.model, setup.workspace)),
     } as const;
     const open = OpenRun.create(host, setup, (id) => host.store.create(id, first));
-    return this.drive({ open, home: host.home, model, countTokens, watched: paced, ...rest });
+    return this.drive({ ...options, open, model, countTokens });
   }
 
   /** Branches after a turn into a new run, which has its own memory folder and its own copy of what it writes. */
-  async fork(id: string, request: ForkRequest, { paced = false, ...rest }: DriveOptions = {}): Promise<Driver> {
+  async fork(id: string, request: ForkRequest, options: DriveOptions = {}): Promise<Driver> {
     const { host } = this;
     const countTokens = await loadTokenizer();
     const parent = host.store.run(id);
     const { point, forked, discard } = await prepareFork(host, parent, request, countTokens);
-    const model = connectModel(host, forked.setup, countTokens, paced);
+    const model = connectModel(host, forked.setup, countTokens, options.paced);
     const { seq, turn } = point.last;
     const header = { seq: seq + 1, turn, time: Date.now(), agent: MAIN_AGENT, parentAgent: null };
     const first = {
@@ -92,22 +88,14 @@ export class Engine {
         throw error;
       }
     });
-    return this.driveAfter(
-      { open, home: host.home, model, countTokens, watched: paced, ...rest },
-      request.message,
-      () => {
-        const { plan } = request;
-        if (plan !== undefined) open.memory.savePersonEdit('plan', open.state.files.plan, plan.replace(/\r\n?/g, '\n'));
-      },
-    );
+    return this.driveAfter({ ...options, open, model, countTokens }, request.message, () => {
+      const { plan } = request;
+      if (plan !== undefined) open.memory.savePersonEdit('plan', open.state.files.plan, withPlainLineEnds(plan));
+    });
   }
 
   /** Carries on with a run that ended or was interrupted. */
-  async resume(
-    id: string,
-    resumption: Resumption = {},
-    { paced = false, ...rest }: DriveOptions = {},
-  ): Promise<Driver> {
+  async resume(id: string, resumption: Resumption = {}, options: DriveOptions = {}): Promise<Driver> {
     const { host } = this;
     const run = host.store.run(id);
     requireOwnRun(run);
@@ -117,19 +105,13 @@ export class Engine {
     questionBudget(setup, resumption);
     findSearchKey(host, setup.settings.web);
     const countTokens = await loadTokenizer();
-    const model = connectModel(host, setup, countTokens, paced);
+    const model = connectModel(host, setup, countTokens, options.paced);
 
     const open = OpenRun.open(host, run, setup);
-    return this.driveAfter(
-      { open, home: host.home, model, countTokens, watched: paced, ...rest },
-      resumption.message,
-      () => {
-        const budget = resumption.keepBudget
-          ? open.state.budget
-          : raisedBudget(run.digest(), setup.settings, resumption);
-        open.journal.record({ type: 'run_resumed', budget, ...(endpoint && { endpoint }) });
-      },
-    );
+    return this.driveAfter({ ...options, open, model, countTokens }, resumption.message, () => {
+      const budget = resumption.keepBudget ? open.state.budget : raisedBudget(run.digest(), setup.settings, resumption);
+      open.journal.record({ type: 'run_resumed', budget, ...(endpoint && { endpoint }) });
+    });
   }
 
   async steer(id: string, command: Steering): Promise<void> {

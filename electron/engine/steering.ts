@@ -109,12 +109,8 @@ export class CommandHandler {
 
   private take(id: number, command: RunCommand): void {
     const { commands } = this.open.run;
-    if (!isSteering(command)) {
-      this.change(id, command);
-      return;
-    }
-    if (command.kind === 'answer') {
-      this.answer(id, command);
+    if (!isSteering(command) || command.kind === 'answer') {
+      this.replyTo(id, command);
       return;
     }
     commands.accept(id);
@@ -133,28 +129,17 @@ export class CommandHandler {
     this.wake?.();
   }
 
-  private answer(id: number, answer: ApprovalAnswer): void {
-    const { commands } = this.open.run;
+  private replyTo(id: number, command: Change | ApprovalAnswer): void {
+    const { id: run, commands } = this.open.run;
     try {
-      this.approvals.answer(answer);
-      commands.answer(id, { result: null });
-    } catch (error) {
-      commands.answer(id, { error: toProblem(error) });
-    }
-  }
-
-  private change(id: number, change: Change): void {
-    const { commands } = this.open.run;
-    try {
-      if (change.kind === 'rollback' && !this.isPaused) {
-        throw new UserError(
-          msg`Run ${this.open.run.id} is in the middle of a turn.`,
-          msg`Pause or stop it first.`,
-          'busy',
-        );
+      if (command.kind === 'rollback' && !this.isPaused) {
+        throw new UserError(msg`Run ${run} is in the middle of a turn.`, msg`Pause or stop it first.`, 'busy');
       }
-      if (change.kind === 'checkpoint' && !this.isPaused) commands.accept(id);
-      else commands.answer(id, { result: applyChange(this.open, change) });
+      if (command.kind === 'answer') {
+        this.approvals.answer(command);
+        commands.answer(id, { result: null });
+      } else if (command.kind === 'checkpoint' && !this.isPaused) commands.accept(id);
+      else commands.answer(id, { result: applyChange(this.open, command) });
     } catch (error) {
       commands.answer(id, { error: toProblem(error) });
     }

@@ -12,8 +12,7 @@ import { readBaseline, writeBaseline } from './baseline.ts';
 import { checkCase, factsOfCase } from './cases/check.ts';
 import { factsOfRun } from './cases/facts.ts';
 import type { LoadedCase } from './cases/load.ts';
-import { CaseEnvironment } from './harness/case-environment.ts';
-import { placeOf } from './harness/workspace-setup.ts';
+import { type CaseEnvironment, placeOf, withEnvironment } from './harness/case-environment.ts';
 import { SLICES } from './slices/index.ts';
 import { runSlice } from './slices/slice.ts';
 
@@ -41,7 +40,7 @@ export async function evaluate(request: EvalRequest, run?: RunReader): Promise<E
     throw new UserError(msg`The baseline ${path} does not exist.`, msg`Check the path, or add --save-baseline.`);
   }
 
-  const results = await score(names, cases, new CaseEnvironment(settings), run, request.turn);
+  const results = await withEnvironment(settings, (environment) => score(names, cases, environment, run, request.turn));
   if (request.saveBaseline && !run) baseline = writeBaseline(path, results, request.slices && baseline?.slices);
   const slices = results.map((slice) => judge(slice, baseline?.slices.get(slice.name) ?? null));
   return {
@@ -76,25 +75,21 @@ async function score(
   run: RunReader | undefined,
   turn: number | undefined,
 ): Promise<SliceResult[]> {
-  try {
-    const factsFor = async (content: CaseFile): Promise<TraceFacts | null> => {
-      if (run) return factsOfRun(run, ...spanOf(content, run, turn));
-      return content.turns.length > 0 ? factsOfCase(content, environment) : null;
-    };
-    const results: SliceResult[] = [];
-    for (const name of names) {
-      const slice = run ? undefined : SLICES.get(name);
-      const builtIn = slice ? await runSlice(name, slice, environment) : sliceResult(name, []);
-      const all = [...builtIn.cases];
-      for (const each of cases.filter(({ content }) => content.slice === name)) {
-        const facts = await factsFor(each.content);
-        if (facts) all.push(...checkCase(each, facts));
-      }
-      const waiting = !slice && cases.length > 0 ? msg`Its cases carry no turns, so they need a run.` : null;
-      results.push(sliceResult(name, all, waiting ?? messagesOf(builtIn).unscored ?? undefined));
+  const factsFor = async (content: CaseFile): Promise<TraceFacts | null> => {
+    if (run) return factsOfRun(run, ...spanOf(content, run, turn));
+    return content.turns.length > 0 ? factsOfCase(content, environment) : null;
+  };
+  const results: SliceResult[] = [];
+  for (const name of names) {
+    const slice = run ? undefined : SLICES.get(name);
+    const builtIn = slice ? await runSlice(name, slice, environment) : sliceResult(name, []);
+    const all = [...builtIn.cases];
+    for (const each of cases.filter(({ content }) => content.slice === name)) {
+      const facts = await factsFor(each.content);
+      if (facts) all.push(...checkCase(each, facts));
     }
-    return results;
-  } finally {
-    environment.close();
+    const waiting = !slice && cases.length > 0 ? msg`Its cases carry no turns, so they need a run.` : null;
+    results.push(sliceResult(name, all, waiting ?? messagesOf(builtIn).unscored ?? undefined));
   }
+  return results;
 }

@@ -54,7 +54,7 @@ async function ask(session: LockedExperiment, judge: Judge, work: string): Promi
   const target = resolveJudge(engine.host, record.definition, judge);
   const { price, settings } = target;
   const countTokens = await loadTokenizer();
-  const model = connectModel(engine.host, target, countTokens, false);
+  const model = connectModel(engine.host, target, countTokens);
   const mask = keyMask(engine.host, target.model);
   const text = `The task: ${record.definition.goal}\n\n<work>\n${work}\n</work>\n\nIt passes if: ${judge.question}`;
   const prompt: Prompt = {
@@ -87,7 +87,7 @@ async function ask(session: LockedExperiment, judge: Judge, work: string): Promi
       if (failure.usage) bill(failure.usage, null);
       if (failure.kind === 'context_overflow') return { pass: null, reply: mask(failure.message) };
       if (failure.refused) without.push(failure.refused);
-      const wait = failure.refused ? 0 : retryDelay(failure, attempt, settings.model_options.max_attempts, retries);
+      const wait = retryDelay(failure, attempt, settings.model_options.max_attempts, retries);
       retries.failed(failure);
       const { message, fix } = messagesOf(failure);
       if (wait === null) throw new UserError(msg`The judge failed. ${mapText(message, mask)}`, fix);

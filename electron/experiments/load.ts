@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { ExperimentRequest } from '../../shared/api/experiments.ts';
@@ -8,6 +8,7 @@ import { joinWords, type Message, msg, type Words } from '../../shared/base/mess
 import { settingsSchema } from '../../shared/events/settings.ts';
 import { APP_ROOT } from '../platform/app-files.ts';
 import { absolutePath, type Env } from '../platform/data-folder.ts';
+import { isObject } from '../platform/json.ts';
 import { resolveModel } from '../providers/catalog.ts';
 import { overlay } from '../settings/settings-file.ts';
 import { type Definition, type ExperimentFile, fileSchema, MOST_REPEATS, type ModelChoice } from './definition.ts';
@@ -73,9 +74,7 @@ export function loadExperiment(request: ExperimentRequest, env: Env): Loaded {
     budgetUsd: request.budgetUsd ?? file.budget_usd,
     workspace,
     withheld: [source.path, ...examples],
-    fingerprint: createHash('sha256')
-      .update(JSON.stringify([definition, workspace]))
-      .digest('hex'),
+    fingerprint: hash('sha256', JSON.stringify([definition, workspace])),
   };
 }
 
@@ -125,7 +124,7 @@ class Checker {
 
   parse(): ExperimentFile {
     const { short, ...whole } = this.source.values;
-    if (this.short && (typeof short !== 'object' || short === null || Array.isArray(short))) {
+    if (this.short && !isObject(short)) {
       throw this.source.refusal([{ path: ['short'], text: msg`this experiment has no short form` }]);
     }
     const parsed = fileSchema.safeParse(this.short ? overlay(whole, short as typeof whole) : whole);

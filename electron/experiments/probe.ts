@@ -1,12 +1,8 @@
 import { explainCache } from '../../shared/cost/cache/explain.ts';
-import { priceCall } from '../../shared/cost/price-call.ts';
-import { tokensIn } from '../../shared/cost/request/request-meter.ts';
-import type { Billing, ContextItem } from '../../shared/events/conversation.ts';
-import type { CallCost } from '../../shared/events/cost.ts';
-import type { Usage } from '../../shared/events/usage.ts';
+import type { ContextItem } from '../../shared/events/conversation.ts';
 import type { Agent } from '../agent/agent.ts';
+import { costOf, failedAttempt, recordRequest, successiveCalls } from '../agent/attempt.ts';
 import { compose } from '../agent/policies/recitation.ts';
-import { retryDelay } from '../agent/policies/retry.ts';
 import { type PreparedRequest, promptOf } from '../agent/prompt.ts';
 import { say } from '../agent/wording.ts';
 import { ModelError } from '../providers/model.ts';
@@ -26,20 +22,13 @@ export function prepareProbe({ state, model, meter, journal }: Agent): PreparedR
 /** Sends a probe and records it. Returns the wait before another try, or null where there is to be none. */
 export async function sendProbe(agent: Agent, prepared: PreparedRequest, attempt: number): Promise<number | null> {
   const { journal, state, clock, control } = agent;
-  const { model, price, settings } = state.setup;
-  const { url, headers, segments } = prepared;
+  const { segments } = prepared;
   const purpose = 'probe';
-  const bytes = segments.reduce((sum, segment) => sum + Buffer.byteLength(segment.text), 0);
-  const { seq: request, time } = journal.record(
-    { type: 'model_request', purpose, attempt, url, headers, bytes, estimatedTokens: tokensIn(segments) },
-    segments,
-  );
-  const costOf = (usage: Usage, reportedUsd: number | null, billing?: Billing): CallCost =>
-    priceCall({ usage, model: model.id, price, time, reportedUsd, billing, segments });
+  const request = recordRequest(agent, prepared, purpose, attempt);
 
   let firstTokenMs: number | null = null;
   const onDelta = (): void => {
-    firstTokenMs ??= clock.now() - time;
+    firstTokenMs ??= clock.now() - request.time;
   };
   const reply = await agent.model.send(prepared, { signal: control.signal, onDelta }).catch((error: unknown) => {
     if (control.signal.aborted) return null;
@@ -48,29 +37,13 @@ export async function sendProbe(agent: Agent, prepared: PreparedRequest, attempt
   });
 
   if (reply === null || reply instanceof ModelError) {
-    const failure = reply?.failure ?? null;
-    const cost = failure?.usage ? costOf(failure.usage, null) : null;
-    const retryInMs =
-      failure &&
-      (failure.refused ? 0 : retryDelay(failure, attempt, settings.model_options.max_attempts, state.retries));
-    journal.record({ type: 'model_error', request, purpose, attempt, failure, cost, retryInMs });
-    return retryInMs;
+    const failed = failedAttempt(agent, request, segments, reply?.failure ?? null);
+    journal.record({ type: 'model_error', request: request.seq, purpose, ...failed });
+    return failed.retryInMs;
   }
-  const last = model.provider === 'offline' && state.resumedSinceLastCall ? null : state.lastCall;
-  const cache = explainCache({
-    previous: last && {
-      model: last.model,
-      segments: journal.segments(last.request.seq),
-      usage: last.reply.reply.usage,
-      startedAt: last.request.time,
-      providerCacheMiss: last.reply.reply.providerCacheMiss,
-    },
-    current: { model, segments, usage: reply.usage, startedAt: time, providerCacheMiss: reply.providerCacheMiss },
-    rewritten: state.rewrittenSinceLastCall,
-    price,
-  });
-  const cost = costOf(reply.usage, reply.reportedUsd, reply.billing);
-  const timing = { firstTokenMs, durationMs: clock.now() - time };
-  journal.record({ type: 'model_reply', request, purpose, reply, cost, cache, ...timing });
+  const cache = explainCache({ ...successiveCalls(agent, request, segments, reply), price: state.setup.price });
+  const cost = costOf(agent, request, segments, reply);
+  const timing = { firstTokenMs, durationMs: clock.now() - request.time };
+  journal.record({ type: 'model_reply', request: request.seq, purpose, reply, cost, cache, ...timing });
   return null;
 }

@@ -27,7 +27,7 @@ export function connectModel(
   { env, keys }: Host,
   { model, settings }: Pick<RunSetup, 'model' | 'settings'>,
   countTokens: CountTokens,
-  paced: boolean,
+  paced = false,
 ): Model {
   const options = settings.model_options;
   if (model.provider !== 'offline')

@@ -1,12 +1,13 @@
 import { preview } from '../../shared/base/format.ts';
+import { readPlan } from '../../shared/plan/read.ts';
 import { handOver, readNotes } from './handover.ts';
 import { tellsOfEdit } from './harness-text.ts';
 import { changesPlan, knowPlan, PLAN } from './known-plan.ts';
 import { call, isSameCall, type Move, NO_FINDING } from './move.ts';
 import { maintainPlan } from './planning.ts';
-import { answerProbe } from './probe.ts';
 import { report, summarise } from './reporting.ts';
 import { readNamedFile, research } from './research.ts';
+import { wholeText } from './results.ts';
 import { Situation } from './situation.ts';
 import type { OfflineTranscript, PastCall } from './transcript.ts';
 import { obeyTwoActionRule } from './two-action.ts';
@@ -43,6 +44,24 @@ export function decide(transcript: OfflineTranscript): Move {
     );
   }
   return obeyTwoActionRule(move, transcript);
+}
+
+/** Answers from the recitation, or else from the plan as the model last read it, if that is still in view. */
+function answerProbe({ goal, recitation, steps }: OfflineTranscript): Move {
+  const reads = steps.filter(({ name, args, clearedAs }) => name === 'read_file' && args.path === PLAN && !clearedAs);
+  const read = wholeText(reads.slice(-1), PLAN);
+  const plan = readPlan(recitation?.text ?? (typeof read === 'string' ? read : ''));
+  const next = plan.nextStep ?? plan.items.find(({ done }) => !done);
+  const lines = [
+    `Goal: ${(plan.goal ?? goal).replace(/\s+/g, ' ')}`,
+    `Phase: ${plan.currentPhase ?? 'unknown'}`,
+    `Next step: ${next?.text ?? 'unknown'}`,
+  ];
+  return {
+    reasoning: 'This is no work on the task, so I say only what is in view.',
+    text: lines.join('\n'),
+    calls: [],
+  };
 }
 
 function work(situation: Situation): Move {

@@ -69,10 +69,8 @@ function draft(situation: Situation, listing: ListedFiles, survey: Search | null
   let plan = situation.plan.trim() ? situation.plan : initialText('plan', goal);
   const questions = unplanned(plan, [...pendingRequests(transcript), goal].flatMap(itemsFor));
   const files = filesToRead(listing, survey, questions.length);
-  const reading = unplanned(
-    `${plan}\n${questions.map((item) => `- [ ] ${item}\n`).join('')}`,
-    files.map((path) => `Read \`${path}\``),
-  );
+  const reads = files.map((path) => `Read \`${path}\``);
+  const reading = unplanned(`${plan}\n${asPlan(questions)}`, reads);
 
   const placeholder = tasksOf(plan).find((task) => task.kind === 'plan');
   if (placeholder) plan = closeTask(plan, placeholder, null);

@@ -1,4 +1,5 @@
 import type { CountTokens } from '../../shared/base/text/tokenizer.ts';
+import { tokensIn } from '../../shared/cost/request/request-meter.ts';
 import type { ChatMessage, ChatRequest } from './request.ts';
 
 const MINIMUM_TOKENS = 1024;
@@ -25,13 +26,13 @@ export class PrefixCache {
     });
     const prefix = texts.at(-1)?.startsWith(RECITATION) ? blocks.slice(0, -1) : blocks;
     const changed = prefix.findIndex((block, index) => block !== this.stored[index]);
-    const shared = now - this.storedAt > LIFETIME_MS ? 0 : tokensOf(changed === -1 ? prefix : prefix.slice(0, changed));
+    const shared = now - this.storedAt > LIFETIME_MS ? 0 : tokensIn(changed === -1 ? prefix : prefix.slice(0, changed));
     this.stored = prefix;
     this.storedAt = now;
 
-    const cached = atLeastMinimum(tokensOf(prefix));
+    const cached = atLeastMinimum(tokensIn(prefix));
     const cacheRead = atLeastMinimum(shared);
-    return { input: tokensOf(blocks) - cached, cacheRead, cacheWrite: cached - cacheRead };
+    return { input: tokensIn(blocks) - cached, cacheRead, cacheWrite: cached - cacheRead };
   }
 }
 
@@ -41,10 +42,6 @@ function blocksOf({ role, content, tool_calls = [] }: ChatMessage): string[] {
   const text = `${role}\n${content ?? ''}${calls.join('')}`;
   const at = text.lastIndexOf(RECITATION);
   return at === -1 ? [text] : [text.slice(0, at), text.slice(at)];
-}
-
-function tokensOf(blocks: readonly Block[]): number {
-  return blocks.reduce((sum, block) => sum + block.tokens, 0);
 }
 
 function atLeastMinimum(tokens: number): number {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '../../shared/base/errors.ts';
+import { failure } from '../providers/http/failures.ts';
 import { ModelError } from '../providers/model.ts';
 
 const messageSchema = z.object({
@@ -24,15 +25,8 @@ export function parseRequest(body: string): ChatRequest {
   try {
     return requestSchema.parse(JSON.parse(body));
   } catch (error) {
-    throw new ModelError({
-      kind: 'bad_request',
-      message: `The offline model was sent no Chat Completions request: ${messageOf(error)}`,
-      fix: 'Start a new run, and report this if it recurs.',
-      status: null,
-      retryable: false,
-      retryAfterMs: null,
-      contextWindow: null,
-      usage: null,
-    });
+    const message = `The offline model was sent no Chat Completions request: ${messageOf(error)}`;
+    const fix = 'Start a new run, and report this if it recurs.';
+    throw new ModelError(failure({ kind: 'bad_request', message, fix }));
   }
 }

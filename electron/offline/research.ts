@@ -1,9 +1,10 @@
 import { preview } from '../../shared/base/format.ts';
+import type { LineHit } from '../tools/support/search.ts';
 import { call, isSameCall, listOf, type Move, type PlannedCall } from './move.ts';
 import { close, record } from './outcome.ts';
 import { isCodeFile, passagesOf, type Quotable } from './passages.ts';
 import { mayBeReport } from './report-path.ts';
-import { type ListedMatch, pageOf, type ReadPage, searchOf } from './results.ts';
+import { pageOf, type ReadPage, searchOf } from './results.ts';
 import { type Interest, select } from './select.ts';
 import type { Situation } from './situation.ts';
 import { NOTHING_FOUND, type Task, UNREADABLE } from './tasks.ts';
@@ -114,8 +115,8 @@ function workSince({ recent }: Situation, first: PlannedCall): PastCall[] {
 }
 
 /** The best hit of each stretch of text. Code is read only where too little prose matches. */
-function leadsAmong(hits: readonly ListedMatch[]): ListedMatch[] {
-  const leads: ListedMatch[] = [];
+function leadsAmong(hits: readonly LineHit[]): LineHit[] {
+  const leads: LineHit[] = [];
   for (const hit of hits) {
     if (!leads.some(({ path, line }) => path === hit.path && Math.abs(line - hit.line) < NEARBY_LINES)) leads.push(hit);
   }
@@ -132,7 +133,7 @@ function frugal({ notes, recent, transcript }: Situation): boolean {
 function lookPastReports(
   situation: Situation,
   work: readonly PastCall[],
-  hits: readonly ListedMatch[],
+  hits: readonly LineHit[],
   search: PlannedCall,
 ): Move | null {
   const checked = [...situation.transcript.steps.filter((step) => pageOf(step)?.firstLine === 1), ...work];
@@ -158,7 +159,7 @@ function lookPastReports(
 
 /** The read that would show a hit, unless it is in view already or every way to it has been tried. */
 function readFor(
-  { path, line }: ListedMatch,
+  { path, line }: LineHit,
   pages: readonly ReadPage[],
   work: readonly PastCall[],
   briefly: boolean,
@@ -171,7 +172,7 @@ function readFor(
   return ways.find((way) => !work.some((step) => isSameCall(step, way))) ?? null;
 }
 
-function asPassage(hit: ListedMatch): Quotable {
+function asPassage(hit: LineHit): Quotable {
   return { ...hit, heading: '', kind: 'sentence', leads: false };
 }
 

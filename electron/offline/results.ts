@@ -1,3 +1,4 @@
+import type { LineHit } from '../tools/support/search.ts';
 import { call, type PlannedCall } from './move.ts';
 import type { PastCall } from './transcript.ts';
 
@@ -9,14 +10,8 @@ export interface ReadPage {
   next: { offset: number; column?: number } | null;
 }
 
-export interface ListedMatch {
-  path: string;
-  line: number;
-  text: string;
-}
-
 export interface Search {
-  hits: ListedMatch[];
+  hits: LineHit[];
   /** Words of the query that no file has. */
   missing: string[];
   hasMore: boolean;

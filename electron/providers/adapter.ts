@@ -1,9 +1,10 @@
 import { WordedError } from '../../shared/base/errors.ts';
 import { msg } from '../../shared/base/messages.ts';
-import type { ModelReply, Prompt } from '../../shared/events/conversation.ts';
+import type { ModelReply, Prompt, ReplyBlock } from '../../shared/events/conversation.ts';
 import type { ModelSpec } from '../../shared/events/models.ts';
 import type { ModelOptions } from '../../shared/events/settings.ts';
 import type { Usage } from '../../shared/events/usage.ts';
+import { claimId } from './history.ts';
 import type { EncodedRequest, ReplyDelta } from './model.ts';
 
 /** All that differs between wire protocols. */
@@ -32,23 +33,13 @@ export interface ReplyReader {
 
 /** The server sent an error object after HTTP 200. */
 export class ReportedError extends Error {
-  readonly body: unknown;
-
-  constructor(body: unknown) {
+  constructor(readonly body: unknown) {
     super('The server reported an error.');
-    this.body = body;
   }
 }
 
 /** The reply is not one of this protocol. The message says what it lacks. */
 export class UnusableReply extends WordedError {}
-
-/** An SDK client with no logger: its stream parser would otherwise print a malformed event to the console. */
-export const SILENT_CLIENT = { logLevel: 'off' } as never;
-
-export function bearer(key: string): Record<string, string> {
-  return { authorization: `Bearer ${key}` };
-}
 
 /** A field that holds text, or nothing. Some servers write an id as a number. */
 export function textField(value: unknown): string {
@@ -61,4 +52,10 @@ export function textField(value: unknown): string {
 export function textDeltas(type: 'text' | 'reasoning', value: unknown): ReplyDelta[] {
   const text = textField(value);
   return text ? [{ type, text }] : [];
+}
+
+/** Its id is not yet in `ids`, which it joins. */
+export function callBlock(ids: Set<string>, id: unknown, name: unknown, args: unknown): ReplyBlock {
+  const claimed = claimId(textField(id), ids);
+  return { type: 'tool_call', id: claimed, name: textField(name), arguments: textField(args) || '{}' };
 }

@@ -27,11 +27,8 @@ export interface Model {
 }
 
 export class ModelError extends Error {
-  readonly failure: ModelFailure;
-
-  constructor(failure: ModelFailure) {
+  constructor(readonly failure: ModelFailure) {
     super(failure.message);
     this.name = 'ModelError';
-    this.failure = failure;
   }
 }

@@ -1,24 +1,18 @@
 import type { z } from 'zod';
+import type { Merge } from '../../shared/base/text/merge.ts';
 import type { Overlay, ToolEffect, ToolIntent } from '../../shared/events/events.ts';
 import type { MemoryFile } from '../../shared/memory/memory-files.ts';
 import type { ExternalAccess } from './external-access.ts';
 import type { LongWork } from './long-work.ts';
-
-export interface MemoryWrite {
-  /** The file afterwards. */
-  text: string;
-  /** Lines on which the person's text won over the agent's. */
-  conflicts: number;
-}
 
 /** The three files as the agent reaches them. Writes are merged with whatever the person changed meanwhile. */
 export interface AgentMemory {
   readonly paths: Record<MemoryFile, string>;
   /** The text on disk now. Pass `whole` where the agent is shown all of it, so that later merges start from here. */
   read(file: MemoryFile, options?: { whole: boolean }): string;
-  write(file: MemoryFile, text: string): MemoryWrite;
+  write(file: MemoryFile, text: string): Merge;
   /** `change` returns null where it does not fit a text. The result is null where it fits no text the agent saw. */
-  edit(file: MemoryFile, change: (text: string) => string | null): MemoryWrite | null;
+  edit(file: MemoryFile, change: (text: string) => string | null): Merge | null;
   append(file: MemoryFile, text: string): void;
 }
 

@@ -1,5 +1,5 @@
-import type { Anchor } from '../../../shared/events/long-output.ts';
-import { OPENER, splitAnchor } from './anchor.ts';
+import { withPlainLineEnds } from '../../../shared/base/text/line-ends.ts';
+import { OPENER, type Split, splitAnchor } from './anchor.ts';
 import { closes, fenceLines, openFence } from './fences.ts';
 import { overlapInRows, startInsideRow } from './rows.ts';
 
@@ -20,10 +20,7 @@ export interface Seam {
   keepsRows: boolean;
 }
 
-export interface Joined {
-  text: string;
-  held: string;
-  anchor: Anchor | null;
+export interface Joined extends Split {
   repeated: number;
 }
 
@@ -46,7 +43,7 @@ export function cueOf({ text, held, keepsRows }: Seam): string {
 
 /** What a reply adds to the deliverable: no repeat, no reopened code block and no anchor. */
 export function join(seam: Seam, reply: string, cutOff: boolean): Joined {
-  const whole = reply.replace(/\r\n?/g, '\n');
+  const whole = withPlainLineEnds(reply);
   const restarts = seam.held !== '' && whole.trimStart().startsWith(OPENER);
   const fresh = restarts ? whole.trimStart() : whole.slice(repeatedIn(seam, whole));
   const { text, anchor, held } = splitAnchor(seam.text, restarts ? fresh : seam.held + fresh, cutOff);

@@ -38,6 +38,7 @@ export function retryDelay(
   maxAttempts: number | undefined,
   before = new RetryTracker(),
 ): number | null {
+  if (failure.refused) return 0;
   if (!failure.retryable) return null;
   if (maxAttempts === undefined ? isHopeless(failure, attempt, before) : attempt >= maxAttempts) return null;
   const asked = failure.retryAfterMs;

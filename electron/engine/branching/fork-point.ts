@@ -45,10 +45,6 @@ export function forkPoint(run: RunReader, turn: number, withRollback = false): F
   return { last, state, files: [...files.values()] };
 }
 
-export function previewFork(run: RunReader, turn: number, withRollback = false): ForkPreview {
-  return previewAt(run, forkPoint(run, turn, withRollback), turn);
-}
-
 /** `copy` is for a fork that gets a whole workspace of its own. */
 export function previewAt(run: RunReader, point: ForkPoint, turn: number, copy?: WorkspacePlan): ForkPreview {
   const { files, context } = point.state;

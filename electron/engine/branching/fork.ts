@@ -1,7 +1,7 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { ForkPreview, ForkRequest } from '../../../shared/api/branching.ts';
-import { messageOf, UserError } from '../../../shared/base/errors.ts';
+import { UserError } from '../../../shared/base/errors.ts';
 import { msg } from '../../../shared/base/messages.ts';
 import { PLAIN_FORMAT, type TextFormat } from '../../../shared/base/text/encoding.ts';
 import type { CountTokens } from '../../../shared/base/text/tokenizer.ts';
@@ -21,7 +21,7 @@ import { findSearchKey } from '../run/external-access.ts';
 import { bytesOf, inFormOf, readableAt } from '../run/file-version.ts';
 import { runSecrets } from '../run/mcp.ts';
 import { type ForkPoint, forkPoint, previewAt } from './fork-point.ts';
-import { inheritKeptWrites } from './later-writes.ts';
+import { inheritKeptWrites, unwritableFork } from './later-writes.ts';
 import { needsOwnWorkspace, originalMemory, planOwnWorkspace } from './own-workspace.ts';
 import { discardWorkspace, makeWorkspace } from './workspace/copy.ts';
 
@@ -102,12 +102,7 @@ export async function prepareFork(
     }
   } catch (error) {
     discard();
-    if (error instanceof UserError) throw error;
-    throw new UserError(
-      msg`Cannot write the fork’s files in ${location.memoryDir}: ${messageOf(error)}.`,
-      msg`Check that the workspace is writable and that the disk has space.`,
-      'storage',
-    );
+    throw error instanceof UserError ? error : unwritableFork(location.memoryDir, error);
   }
 
   const budget = forkBudget(setup.settings, state.answeredTurn, request);

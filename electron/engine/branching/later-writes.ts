@@ -85,13 +85,14 @@ export function keepWritesForForks(store: Store, run: StoredRun): void {
     try {
       stageWrite(join(memoryDir, KEPT_WRITES), text, PLAIN_FORMAT).commit();
     } catch (error) {
-      throw new UserError(
-        msg`Cannot write the fork’s files in ${memoryDir}: ${messageOf(error)}.`,
-        msg`Check that the workspace is writable and that the disk has space.`,
-        'storage',
-      );
+      throw unwritableFork(memoryDir, error);
     }
   }
+}
+
+export function unwritableFork(memoryDir: string, error: unknown): UserError {
+  const fix = msg`Check that the workspace is writable and that the disk has space.`;
+  return new UserError(msg`Cannot write the fork’s files in ${memoryDir}: ${messageOf(error)}.`, fix, 'storage');
 }
 
 export function inheritKeptWrites(parent: StoredRun, fork: RunSetup): void {

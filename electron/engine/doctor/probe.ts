@@ -81,12 +81,7 @@ export class Probe {
   async ask({ withPlan = false, paddingTokens = 0 }: ProbeOptions): Promise<Exchange> {
     const { settings, model: spec, price } = this.target;
     const model_options = { ...settings.model_options, max_output_tokens: this.outputCap };
-    this.model ??= connectModel(
-      this.host,
-      { model: spec, settings: { ...settings, model_options } },
-      this.countTokens,
-      false,
-    );
+    this.model ??= connectModel(this.host, { model: spec, settings: { ...settings, model_options } }, this.countTokens);
 
     const items: ContextItem[] = [{ kind: 'user', text: 'This is a connection test. Reply with: ok', source: SOURCE }];
     const plan = say(WORDING, 'recitation', { plan: '## Goal\nReply with: ok' });

@@ -62,7 +62,6 @@ class Replay {
       state: this.state,
       place: (draft) => this.place(draft),
       mask: (text) => text,
-      onEvent: () => {},
       sink: {
         append: (event, segments) => {
           if (!segments) return;

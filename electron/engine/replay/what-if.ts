@@ -97,7 +97,6 @@ async function estimate(
     state,
     place: () => ({ seq: --unrecordedSeq, time: own.time }),
     mask: (text) => text,
-    onEvent: () => {},
     sink: { append: () => {}, event: () => null, segments: () => [] },
   });
   const model = { encode: encoderOf(state) };

@@ -47,7 +47,8 @@ export class DeliverableFile {
   observe(event: RunEvent): void {
     const { current, unsettled } = this.open.state.writing;
     if (!current) return;
-    if (event.type === 'model_request' && event.purpose === 'segment') this.begin();
+    if (event.type === 'model_request' && event.purpose === 'segment')
+      this.live = { streamed: '', seen: 0, stamp: stampOf(this.location()) };
     const isOver = event.type === 'model_error' || (event.type === 'model_reply' && !unsettled);
     if (event.type !== 'segment_written' && !(isOver && this.live)) return;
     const from = current.text.length - (event.type === 'segment_written' ? event.text.length : 0);
@@ -75,10 +76,6 @@ export class DeliverableFile {
     } catch {
       // The segment is written whole when it ends, and a fault is reported then.
     }
-  }
-
-  private begin(): void {
-    this.live = { streamed: '', seen: 0, stamp: stampOf(this.location()) };
   }
 
   /** Makes the file what the log says. A change that the person made meanwhile is kept beside it. */

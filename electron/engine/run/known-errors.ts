@@ -1,6 +1,5 @@
 import { knownFixes, withLessons } from '../../../shared/analysis/known-errors/notebook.ts';
 import { UserError } from '../../../shared/base/errors.ts';
-import { worded } from '../../../shared/base/messages.ts';
 import { type Merge, mergeText } from '../../../shared/base/text/merge.ts';
 import { isUnseen } from '../../../shared/memory/unseen.ts';
 import type { AgentTools } from '../../agent/agent.ts';
@@ -66,14 +65,12 @@ export class KnownErrors {
     )?.fix;
   }
 
-  private tolerating<T>({ journal, state }: OpenRun, work: () => T): T | null {
+  private tolerating<T>(open: OpenRun, work: () => T): T | null {
     try {
       return work();
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      const { words: message, advice: fix } = error;
-      const said = state.raised.has('memory_unreadable');
-      if (!said) journal.record(worded({ type: 'diagnostic', kind: 'memory_unreadable', message, fix, about: null }));
+      open.warnOfMemory(error.words, error.advice);
       return null;
     }
   }

@@ -15,7 +15,7 @@ import { absolutePath } from '../../platform/data-folder.ts';
 import { existingFolder, realLocation } from '../../platform/paths.ts';
 import { findKey, resolveModel } from '../../providers/catalog.ts';
 import { findEmbeddingHeaders } from '../../providers/header-sources.ts';
-import { embeddingPrice } from '../../providers/pricing/embeddings.ts';
+import { embeddingPrice } from '../../providers/pricing/lookup.ts';
 import { putDraft } from '../../store/drafts.ts';
 import { memoryOwners, priceOverrides } from '../../store/preferences.ts';
 import { listProjects } from '../../store/run-list/list-page.ts';

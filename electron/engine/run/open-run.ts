@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { UserError } from '../../../shared/base/errors.ts';
-import { msg } from '../../../shared/base/messages.ts';
+import { msg, type Words, worded } from '../../../shared/base/messages.ts';
 import type { RunEvent, RunSetup } from '../../../shared/events/events.ts';
 import { PLANNING_FOLDER } from '../../../shared/events/sources.ts';
 import { MEMORY_FILES, type MemoryFile } from '../../../shared/memory/memory-files.ts';
@@ -51,15 +51,12 @@ export function requireOwnRun(run: StoredRun): void {
 
 /** A run that this process holds the locks of, and so may add to: its journal and its three files. */
 export class OpenRun {
-  readonly host: Host;
-  readonly run: StoredRun;
   readonly state: RunState;
   readonly journal: Journal;
   readonly memory: MemoryFolder;
   readonly mask: (text: string) => string;
   onEvent: (event: RunEvent) => void = () => {};
   private readonly progress = new ProgressLog();
-  private readonly locks: Lock[];
   isClosed = false;
 
   /** Takes the locks before `record` makes the run, so that it never shows as interrupted. */
@@ -87,11 +84,13 @@ export class OpenRun {
     }
   }
 
-  private constructor(host: Host, run: StoredRun, locks: Lock[], model: RunSetup['model']) {
+  private constructor(
+    readonly host: Host,
+    readonly run: StoredRun,
+    private readonly locks: Lock[],
+    model: RunSetup['model'],
+  ) {
     const setup = run.setup();
-    this.host = host;
-    this.run = run;
-    this.locks = locks;
     this.mask = runMask(host, { ...setup, model });
     this.state = new RunState();
     const prices = new PriceBook(host.store);
@@ -127,6 +126,12 @@ export class OpenRun {
   flushProgress(): void {
     const lines = this.progress.take();
     if (lines) this.memory.logProgress(lines);
+  }
+
+  /** Only the first fault is told, and the run goes on. */
+  warnOfMemory(message: Words, fix: Words): void {
+    if (this.state.raised.has('memory_unreadable')) return;
+    this.journal.record(worded({ type: 'diagnostic', kind: 'memory_unreadable', message, fix, about: null }));
   }
 
   /** Nothing more is recorded after this. */

@@ -1,6 +1,6 @@
 import { UserError } from '../../../shared/base/errors.ts';
 import { preview } from '../../../shared/base/format.ts';
-import { msg, worded } from '../../../shared/base/messages.ts';
+import { msg } from '../../../shared/base/messages.ts';
 import type { RunEvent, RunSetup } from '../../../shared/events/events.ts';
 import { replyText } from '../../../shared/run/projection/rows.ts';
 import { subjectOf } from '../../../shared/run/tool-calls/subject.ts';
@@ -159,9 +159,6 @@ export class RunMemory {
 
   private report(error: unknown): void {
     if (!(error instanceof UserError)) throw error;
-    const { journal, state } = this.open;
-    if (state.raised.has('memory_unreadable')) return;
-    const message = msg`Long-term memory is out of use. ${error.words}`;
-    journal.record(worded({ type: 'diagnostic', kind: 'memory_unreadable', message, fix: error.advice, about: null }));
+    this.open.warnOfMemory(msg`Long-term memory is out of use. ${error.words}`, error.advice);
   }
 }

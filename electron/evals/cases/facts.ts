@@ -73,11 +73,8 @@ function conversationBefore(run: RunReader, turn: number): string[] {
 export class LoopFinder {
   first: Words | null = null;
   private readonly agents = new Map<string, Sameness>();
-  private staleLimit: number | undefined;
 
-  constructor(staleLimit?: number) {
-    this.staleLimit = staleLimit;
-  }
+  constructor(private staleLimit?: number) {}
 
   see(event: RunEvent): void {
     if (this.first) return;

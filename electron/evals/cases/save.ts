@@ -6,8 +6,7 @@ import { codeOf, messageOf, UserError } from '../../../shared/base/errors.ts';
 import { msg } from '../../../shared/base/messages.ts';
 import type { CaseFile } from '../../../shared/evals/case-file.ts';
 import type { RunReader } from '../../../shared/run/reader/reader.ts';
-import { CaseEnvironment } from '../harness/case-environment.ts';
-import { placeOf } from '../harness/workspace-setup.ts';
+import { placeOf, withEnvironment } from '../harness/case-environment.ts';
 import { checkCase, factsOfCase } from './check.ts';
 import { caseOf, draftOf } from './draft.ts';
 import { loadCases } from './load.ts';
@@ -16,27 +15,16 @@ const HEADING =
   ' A case for "throughline eval". The turns are its evidence, with secrets masked and long texts shortened.';
 const DEFAULTS: Record<string, string> = { plan_by: 'agent', outcome: 'ok', reply: '', result: '' };
 
-async function withEnvironment<T>(
-  request: DraftRequest,
-  work: (environment: CaseEnvironment) => Promise<T>,
-): Promise<T> {
-  const environment = new CaseEnvironment(placeOf(request).settings);
-  try {
-    return await work(environment);
-  } finally {
-    environment.close();
-  }
-}
-
-export function draftCase(run: RunReader, request: DraftRequest, keys: string[]): Promise<CaseDraft> {
-  return withEnvironment(request, (environment) => draftOf({ ...request, run, keys }, environment));
+export async function draftCase(run: RunReader, request: DraftRequest, keys: string[]): Promise<CaseDraft> {
+  const { settings } = placeOf(request);
+  return withEnvironment(settings, (environment) => draftOf({ ...request, run, keys }, environment));
 }
 
 /** Without assertions, it takes the suggested ones that hold. No file is ever replaced. */
 export function saveCase(run: RunReader, request: SaveRequest, keys: string[]): Promise<SavedCase> {
-  const { folder } = placeOf(request);
+  const { settings, folder } = placeOf(request);
   const saving = { ...request, run, keys };
-  return withEnvironment(request, async (environment) => {
+  return withEnvironment(settings, async (environment) => {
     const holding = async () => (await draftOf(saving, environment)).suggestions.filter(({ passed }) => passed);
     const expect = request.expect ?? (await holding()).map(({ assertion }) => assertion);
     if (expect.length === 0) {

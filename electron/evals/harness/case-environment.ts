@@ -1,12 +1,15 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { msg } from '../../../shared/base/messages.ts';
 import type { Price } from '../../../shared/events/cost.ts';
 import type { ModelSpec } from '../../../shared/events/models.ts';
-import type { Settings } from '../../../shared/events/settings.ts';
+import { type Settings, settingsSchema } from '../../../shared/events/settings.ts';
+import { existingFolder } from '../../platform/paths.ts';
 import { usualAddress } from '../../providers/address.ts';
 import { resolveModel } from '../../providers/catalog.ts';
 import { findContextWindow, findPrice } from '../../providers/pricing/lookup.ts';
+import { readSettingsFile, requireSettingsFile, SETTINGS_FILE } from '../../settings/settings-file.ts';
 
 /** What cases stand on: the user's settings, and a scratch folder that is the only place they write. */
 export class CaseEnvironment {
@@ -52,9 +55,39 @@ export class CaseEnvironment {
   }
 }
 
+export async function withEnvironment<T>(
+  settings: Settings,
+  work: (environment: CaseEnvironment) => Promise<T>,
+): Promise<T> {
+  const environment = new CaseEnvironment(settings);
+  try {
+    return await work(environment);
+  } finally {
+    environment.close();
+  }
+}
+
 /** A model for its wire format, price and cache rules. It is never called, so it can do without an address. */
 export function modelNamed(name: string, baseUrl?: string): ModelSpec {
   const spec = resolveModel(name, { baseUrl: baseUrl ?? 'https://eval.invalid' }, {});
   // The address decides whose prices apply.
   return baseUrl ? spec : { ...spec, baseUrl: usualAddress(spec.provider, {}) ?? spec.baseUrl };
+}
+
+export interface WorkspaceSetup {
+  settings: Settings;
+  settingsFile: string | null;
+  /** Holds the workspace's cases and its baseline. */
+  folder: string;
+}
+
+/** Needs no trust, since no case uses an address, a program or a path that the settings name. */
+export function placeOf(target: { workspace?: string | undefined; config?: string | undefined }): WorkspaceSetup {
+  const workspace = existingFolder(target.workspace ?? '.', msg`workspace`);
+  const file = target.config ? requireSettingsFile(target.config) : readSettingsFile(join(workspace, SETTINGS_FILE));
+  return {
+    settings: file?.settings ?? settingsSchema.parse({}),
+    settingsFile: file?.path ?? null,
+    folder: join(workspace, 'throughline-evals'),
+  };
 }

@@ -5,6 +5,7 @@ import type { ModelSpec } from '../../../shared/events/models.ts';
 import type { MeasuredSegment } from '../../../shared/events/request.ts';
 import { UNKNOWN_USAGE } from '../../../shared/events/usage.ts';
 import { SimulatedCache } from '../../engine/replay/simulated-cache.ts';
+import { failure } from '../../providers/http/failures.ts';
 import { ModelError } from '../../providers/model.ts';
 import type { ScriptedTurn } from './scene.ts';
 
@@ -25,8 +26,7 @@ export class ScriptedModel {
 
   answer(step: ScriptedTurn, turn: number, segments: readonly MeasuredSegment[]): ModelReply {
     if (step.fails) {
-      const blank = { status: null, retryAfterMs: null, contextWindow: null, usage: null };
-      throw new ModelError({ message: 'A scripted failure.', fix: 'None is needed.', ...blank, ...step.fails });
+      throw new ModelError(failure({ message: 'A scripted failure.', fix: 'None is needed.', ...step.fails }));
     }
     const { calls = [], text = calls.length > 0 ? '' : 'Done.' } = step;
     const prompt = tokensIn(segments);

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { toProblem, UserError } from '../../../shared/base/errors.ts';
 import { messagesOf, msg, worded } from '../../../shared/base/messages.ts';
+import { withPlainLineEnds } from '../../../shared/base/text/line-ends.ts';
 import { type Merge, mergeText } from '../../../shared/base/text/merge.ts';
 import { forEachMemoryFile, MEMORY_FILES, type MemoryFile } from '../../../shared/memory/memory-files.ts';
-import type { AgentMemory, MemoryWrite } from '../../tools/tool.ts';
+import type { AgentMemory } from '../../tools/tool.ts';
 import { initialText, unreadFindings } from './templates.ts';
 import { type MemoryLog, type RecordMemory, TrackedFile } from './tracked-file.ts';
 
@@ -87,8 +88,8 @@ export class MemoryFolder implements AgentMemory {
     return this.files[file].text;
   }
 
-  write(file: MemoryFile, proposed: string): MemoryWrite {
-    const text = proposed.replace(/\r\n?/g, '\n');
+  write(file: MemoryFile, proposed: string): Merge {
+    const text = withPlainLineEnds(proposed);
     const base = this.believed[file];
     const { conflicts } = this.merge(file, 'agent', (current) =>
       mergeText({ base, person: current, other: text, carriesTicks: false }),
@@ -98,7 +99,7 @@ export class MemoryFolder implements AgentMemory {
     return { text: this.files[file].text, conflicts };
   }
 
-  edit(file: MemoryFile, change: (text: string) => string | null): MemoryWrite | null {
+  edit(file: MemoryFile, change: (text: string) => string | null): Merge | null {
     const intended = change(this.believed[file]);
     if (change(this.read(file)) === null) return intended === null ? null : this.write(file, intended);
     this.files[file].update('agent', (current) => change(current) ?? current);

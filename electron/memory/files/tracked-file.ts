@@ -31,7 +31,6 @@ const CHARACTERS_PER_CHANGE = 64;
 /** One memory file on disk, every version of which is recorded before it is written. */
 export class TrackedFile {
   text = '';
-  private readonly log: MemoryLog;
   private format: TextFormat = PLAIN_FORMAT;
   private stamp = '';
   private changesSinceWhole = 0;
@@ -43,11 +42,9 @@ export class TrackedFile {
     private readonly file: MemoryFile,
     private readonly path: string,
     private readonly record: RecordMemory,
-    log = NO_LOG,
+    private readonly log = NO_LOG,
     private readonly diskAuthor: Author = 'person',
-  ) {
-    this.log = log;
-  }
+  ) {}
 
   /** Adopts the file as it is, or creates it. */
   begin(template: string): void {

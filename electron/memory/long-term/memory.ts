@@ -35,8 +35,8 @@ import {
   unknownIds,
 } from './records/rows.ts';
 import { MIGRATIONS } from './records/schema.ts';
+import { similarTo } from './search/lexical.ts';
 import { type SearchRequest, search } from './search/search.ts';
-import { similarTo } from './search/similar.ts';
 import { FollowedFiles } from './sources/files.ts';
 import { type StartProcess, startNodeProcess } from './sql/process.ts';
 import { runSql } from './sql/run-sql.ts';

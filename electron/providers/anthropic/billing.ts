@@ -1,9 +1,7 @@
 import { isUnusual } from '../../../shared/cost/terms.ts';
-import type { ModelReply } from '../../../shared/events/conversation.ts';
+import type { Billing } from '../../../shared/events/conversation.ts';
 import type { Usage } from '../../../shared/events/usage.ts';
 import { asArray, asCount, asObject, asText } from '../../platform/json.ts';
-
-type Billing = NonNullable<ModelReply['billing']>;
 
 /** The top-level counts are the sum of these kinds of iteration, and leave out the others. */
 const COUNTED = new Set<unknown>([undefined, 'message', 'fallback_message']);
@@ -35,13 +33,13 @@ export function billingIn(value: unknown, model: string | null): Billing | undef
     const uses = asCount(given);
     if (uses) billing.serverTools = { ...billing.serverTools, [name.replace(/_requests$/, '')]: uses };
   }
-  for (const iteration of asArray(usage.iterations).map(asObject)) {
+  const hops = asArray(usage.iterations).map(asObject);
+  for (const iteration of hops) {
     if (COUNTED.has(iteration.type)) continue;
     const own = asText(iteration.model) ?? (iteration.type === 'compaction' ? model : null);
     billing.otherCalls = [...(billing.otherCalls ?? []), { model: own, usage: countsIn(iteration) }];
   }
   // After a fallback the counts mix two models, and the reply does not say what the one that declined was billed.
-  const hops = asArray(usage.iterations).map(asObject);
   if (hops.some(({ type }) => type === 'fallback_message')) {
     const declined = asText(hops.find(({ type }) => type === 'message')?.model) ?? null;
     billing.otherCalls = [...(billing.otherCalls ?? []), { model: declined, usage: countsIn({}) }];

@@ -4,9 +4,8 @@ import type { ModelReply, ReplyBlock, StopReason } from '../../../shared/events/
 import type { ModelSpec } from '../../../shared/events/models.ts';
 import type { ModelOptions } from '../../../shared/events/settings.ts';
 import { UNKNOWN_USAGE, type Usage } from '../../../shared/events/usage.ts';
-import { type ReplyReader, ReportedError, textDeltas, textField, UnusableReply } from '../adapter.ts';
+import { callBlock, type ReplyReader, ReportedError, textDeltas, textField, UnusableReply } from '../adapter.ts';
 import { count } from '../counts.ts';
-import { claimId } from '../history.ts';
 import { parseLoosely } from '../http/exchange.ts';
 import type { ReplyDelta } from '../model.ts';
 import { billingIn } from './billing.ts';
@@ -167,12 +166,8 @@ function toReplyBlocks(block: AnthropicBlock, streamedInput: string, ids: Set<st
     case 'thinking':
     case 'redacted_thinking':
       return [{ type: 'reasoning', text: block.thinking ?? '' }];
-    case 'tool_use': {
-      const input = streamedInput || JSON.stringify(block.input ?? {});
-      return [
-        { type: 'tool_call', id: claimId(textField(block.id), ids), name: textField(block.name), arguments: input },
-      ];
-    }
+    case 'tool_use':
+      return [callBlock(ids, block.id, block.name, streamedInput || JSON.stringify(block.input ?? {}))];
     default:
       return [{ type: 'other', kind: block.type, json: JSON.stringify(block) }];
   }

@@ -4,9 +4,8 @@ import type { ModelSpec } from '../../../shared/events/models.ts';
 import type { ModelOptions } from '../../../shared/events/settings.ts';
 import { promptTokens, UNKNOWN_USAGE, type Usage } from '../../../shared/events/usage.ts';
 import { reportsCost } from '../../../shared/run/budget.ts';
-import { type ReplyReader, ReportedError, textDeltas, textField, UnusableReply } from '../adapter.ts';
+import { callBlock, type ReplyReader, ReportedError, textDeltas, textField, UnusableReply } from '../adapter.ts';
 import { billed } from '../billing.ts';
-import { claimId } from '../history.ts';
 import type { ReplyDelta } from '../model.ts';
 import type { ChatNative } from './dialect.ts';
 import { type ChatUsage, countsAudio, openRouterCost, toUsage } from './usage.ts';
@@ -112,9 +111,7 @@ export class ChatReader implements ReplyReader {
     if (reasoning || this.native.reasoning_details) blocks.push({ type: 'reasoning', text: reasoning });
     if (text) blocks.push({ type: 'text', text });
     const ids = new Set<string>();
-    for (const { id, name, arguments: given } of calls) {
-      blocks.push({ type: 'tool_call', id: claimId(id, ids), name, arguments: given.trim() ? given : '{}' });
-    }
+    for (const { id, name, arguments: given } of calls) blocks.push(callBlock(ids, id, name, given.trim() && given));
     const native = { ...this.native };
     if (calls.some(({ extra }) => extra)) native.callExtras = calls.map(({ extra }) => extra ?? null);
     const usage = this.usage() ?? UNKNOWN_USAGE;

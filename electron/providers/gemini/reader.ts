@@ -4,10 +4,9 @@ import type { ModelSpec } from '../../../shared/events/models.ts';
 import type { ModelOptions } from '../../../shared/events/settings.ts';
 import { UNKNOWN_USAGE, type Usage } from '../../../shared/events/usage.ts';
 import { asArray, asObject } from '../../platform/json.ts';
-import { type ReplyReader, ReportedError, textDeltas, textField, UnusableReply } from '../adapter.ts';
+import { callBlock, type ReplyReader, ReportedError, textDeltas, textField, UnusableReply } from '../adapter.ts';
 import { billed } from '../billing.ts';
 import { count, fromInclusive } from '../counts.ts';
-import { claimId } from '../history.ts';
 import type { ReplyDelta } from '../model.ts';
 import type { GeminiPart } from './encode.ts';
 
@@ -154,9 +153,7 @@ function stopReason(reason: string, hasCalls: boolean): StopReason {
 function toBlocks(part: GeminiPart, ids: Set<string>): ReplyBlock[] {
   if (part.functionCall) {
     const { id, name, args = {} } = part.functionCall;
-    return [
-      { type: 'tool_call', id: claimId(textField(id), ids), name: textField(name), arguments: JSON.stringify(args) },
-    ];
+    return [callBlock(ids, id, name, JSON.stringify(args))];
   }
   if (part.text !== undefined) return part.text ? [{ type: part.thought ? 'reasoning' : 'text', text: part.text }] : [];
   const kind = Object.keys(part).find((name) => !name.startsWith('thought'));

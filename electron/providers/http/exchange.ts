@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { WordedError } from '../../../shared/base/errors.ts';
+import { tryParse } from '../../../shared/base/json.ts';
 import { LIMITS, nestsTooDeep, overLimit } from '../../../shared/base/limits.ts';
 import { type Message, msg } from '../../../shared/base/messages.ts';
 import { send } from '../../platform/network/send.ts';
@@ -128,10 +129,6 @@ function meter(): (chunk: Buffer) => Message | null {
 
 /** The value, or the text itself where it is not JSON or is nested too deeply to walk. */
 export function parseLoosely(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text);
-    return nestsTooDeep(value) ? text : value;
-  } catch {
-    return text;
-  }
+  const value = tryParse(text);
+  return value === undefined || nestsTooDeep(value) ? text : value;
 }

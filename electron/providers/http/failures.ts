@@ -200,7 +200,7 @@ export function unusable(to: Endpoint, what: Words): ModelFailure {
   return failure({ kind: 'bad_response', message, fix: checkAddress(to) });
 }
 
-function failure(verdict: FailureVerdict): ModelFailure {
+export function failure(verdict: FailureVerdict): ModelFailure {
   return worded({ status: null, retryable: false, retryAfterMs: null, contextWindow: null, usage: null, ...verdict });
 }
 

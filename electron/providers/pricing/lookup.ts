@@ -55,6 +55,14 @@ export function findContextWindow(spec: ModelSpec): number | null {
   return (seller && listedModel(seller, spec.id)?.context_window) ?? null;
 }
 
+/** US dollars for a million tokens; null where the list does not know the model at that address. */
+export function embeddingPrice(spec: ModelSpec): number | null {
+  const seller = sellerOf(spec);
+  const prices = seller && listedModel(seller, spec.id)?.prices;
+  const rate = (Array.isArray(prices) ? prices.at(-1)?.prices : prices)?.input_mtok;
+  return typeof rate === 'number' ? rate : null;
+}
+
 function listPrice(spec: ModelSpec, at: Date, fetched: FetchedList | null): Price | null {
   for (const seller of [resellerOf(spec), sellerOf(spec)]) {
     const listed = seller && sellersPrice(seller, spec.id, at, fetched);

@@ -3,10 +3,9 @@ import type { ModelReply, ReplyBlock, StopReason } from '../../../shared/events/
 import type { ModelSpec } from '../../../shared/events/models.ts';
 import type { ModelOptions } from '../../../shared/events/settings.ts';
 import { UNKNOWN_USAGE, type Usage } from '../../../shared/events/usage.ts';
-import { type ReplyReader, ReportedError, textDeltas, textField, UnusableReply } from '../adapter.ts';
+import { callBlock, type ReplyReader, ReportedError, textDeltas, textField, UnusableReply } from '../adapter.ts';
 import { billed } from '../billing.ts';
 import { count, fromInclusive } from '../counts.ts';
-import { claimId } from '../history.ts';
 import type { ReplyDelta } from '../model.ts';
 import type { ResponseItem } from './encode.ts';
 
@@ -184,14 +183,7 @@ function toBlocks(items: ResponseItem[]): ReplyBlock[] {
         return [{ type: 'reasoning', text: parts.map((part) => textField(part.text)).join('\n\n') }];
       }
       case 'function_call':
-        return [
-          {
-            type: 'tool_call',
-            id: claimId(textField(item.call_id), ids),
-            name: textField(item.name),
-            arguments: textField(item.arguments) || '{}',
-          },
-        ];
+        return [callBlock(ids, item.call_id, item.name, item.arguments)];
       default:
         return [{ type: 'other', kind: item.type, json: JSON.stringify(item) }];
     }

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { UserError } from '../../../shared/base/errors.ts';
+import { withPlainLineEnds } from '../../../shared/base/text/line-ends.ts';
 import { denial, STOPPED_FIRST } from '../../../shared/run/approval.ts';
 import { Declined, requireAccess } from '../external-access.ts';
 import { type ProcessOptions, ProcessTree } from '../processes/process-tree.ts';
@@ -74,7 +75,7 @@ async function execute(
   clearTimeout(timer);
   signal.removeEventListener('abort', onStop);
   return {
-    output: stripVTControlCharacters(output).replace(/\r\n?/g, '\n').trimEnd(),
+    output: withPlainLineEnds(stripVTControlCharacters(output)).trimEnd(),
     how: killedBecause ? `was killed because ${killedBecause}` : how,
     failed: killedBecause !== null || code !== 0,
   };

@@ -1,5 +1,6 @@
 import { messageOf, UserError } from '../../../shared/base/errors.ts';
 import { looksBinary, roughText } from '../../../shared/base/text/encoding.ts';
+import { withPlainLineEnds } from '../../../shared/base/text/line-ends.ts';
 import { answerCalls } from '../../platform/worker-calls.ts';
 import { decodeDocument } from './charset.ts';
 
@@ -7,6 +8,7 @@ export interface RawDocument {
   bytes: Uint8Array;
   /** The header's value; empty where there was none. */
   contentType: string;
+  /** After redirects. */
   url: string;
 }
 
@@ -24,7 +26,7 @@ async function textOf({ bytes, contentType, url }: RawDocument): Promise<string>
   const isHtml = /html/.test(type) || (type !== 'text/plain' && /^\s*<(!doctype html|html|head|body)\b/i.test(text));
   if (isHtml) return (await import('./html-text.ts')).htmlText(text, url);
   if (text.trim() === '') throw new Error('The document is empty.');
-  return text.replace(/\r\n?/g, '\n');
+  return withPlainLineEnds(text);
 }
 
 export const documents = {

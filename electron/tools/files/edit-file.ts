@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { UserError } from '../../../shared/base/errors.ts';
 import { encodeText } from '../../../shared/base/text/encoding.ts';
+import { withPlainLineEnds } from '../../../shared/base/text/line-ends.ts';
 import { MEMORY_FILE_NAMES, type MemoryFile } from '../../../shared/memory/memory-files.ts';
 import { text } from '../support/arguments.ts';
 import { mismatchAdvice, onlyMatch } from '../support/match.ts';
@@ -21,8 +22,8 @@ export const editFile: Tool<z.output<typeof parameters>> = {
 
   async run(args, context) {
     const target = await reach(args.path, context);
-    const oldText = args.old_text.replace(/\r\n?/g, '\n');
-    const newText = args.new_text.replace(/\r\n?/g, '\n');
+    const oldText = withPlainLineEnds(args.old_text);
+    const newText = withPlainLineEnds(args.new_text);
     if (oldText === '') {
       throw new UserError('old_text is empty.', 'To add text, give a line as old_text, and repeat it in new_text.');
     }

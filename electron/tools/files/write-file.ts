@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { UserError } from '../../../shared/base/errors.ts';
 import { plural } from '../../../shared/base/format.ts';
 import { encodeText, PLAIN_FORMAT } from '../../../shared/base/text/encoding.ts';
+import { withPlainLineEnds } from '../../../shared/base/text/line-ends.ts';
 import { KEY_MASK } from '../../platform/key-mask.ts';
 import { text } from '../support/arguments.ts';
 import { addToProgress, describeMemoryWrite, writeIntent } from '../support/memory-writes.ts';
@@ -21,7 +22,7 @@ export const writeFile: Tool<z.output<typeof parameters>> = {
 
   async run({ path, content }, context) {
     const target = await reach(path, context);
-    const after = content.replace(/\r\n?/g, '\n');
+    const after = withPlainLineEnds(content);
     if (target.kind === 'memory') {
       if (target.file === 'progress') return addToProgress(after, context);
       if (target.file === 'plan' && context.isPlanUnread?.()) {

@@ -18,7 +18,6 @@ const WATCHED = `( (trap '' TERM; read -r _ <&3; kill -s KILL 0) </dev/null >/de
 
 /** A program together with all that it starts. */
 export class ProcessTree {
-  readonly child: ChildProcessWithoutNullStreams;
   /** Settles once the program has ended and its output is read. It says how, and never rejects. */
   readonly ended: Promise<{ code: number | null; how: string }>;
   private isOver = false;
@@ -34,8 +33,7 @@ export class ProcessTree {
     return new ProcessTree(spawn(line, { ...launch, shell: true, windowsHide: true }));
   }
 
-  private constructor(child: ChildProcessWithoutNullStreams) {
-    this.child = child;
+  private constructor(readonly child: ChildProcessWithoutNullStreams) {
     // Writing to a program that has ended fails, and `ended` already says so.
     child.stdin.on('error', () => {});
     const closed = new Promise((resolve) => child.once('close', resolve));

@@ -13,14 +13,11 @@ const OPTIONS = { ignorecase: false, allowRelativePaths: true };
 
 /** The .gitignore files that bear on the children of one folder. */
 export class GitIgnore {
-  /** Deepest first, which is their rank. */
-  private readonly levels: readonly Level[];
-  private readonly layers: Layers;
-
-  private constructor(levels: readonly Level[], layers: Layers) {
-    this.levels = levels;
-    this.layers = layers;
-  }
+  private constructor(
+    /** Deepest first, which is their rank. */
+    private readonly levels: readonly Level[],
+    private readonly layers: Layers,
+  ) {}
 
   /** Null where the folder is itself ignored: whoever names it wants what is in it. */
   static async at(folder: string, layers: Layers): Promise<GitIgnore | null> {

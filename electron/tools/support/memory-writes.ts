@@ -1,9 +1,10 @@
 import { plural } from '../../../shared/base/format.ts';
 import { changedLines } from '../../../shared/base/text/hunks.ts';
+import type { Merge } from '../../../shared/base/text/merge.ts';
 import type { ToolIntent } from '../../../shared/events/events.ts';
 import { parseFindings } from '../../../shared/memory/findings.ts';
 import { MEMORY_FILE_NAMES, type MemoryFile } from '../../../shared/memory/memory-files.ts';
-import type { MemoryWrite, ToolContext, ToolOutput } from '../tool.ts';
+import type { ToolContext, ToolOutput } from '../tool.ts';
 import { PAGE_CHARACTERS } from './page.ts';
 import { locate } from './paths.ts';
 
@@ -13,12 +14,7 @@ export function writeIntent({ path }: { path: string }, context: ToolContext): T
   return toFindings ? { writes: true, recordsFinding: true } : { writes: true };
 }
 
-export function describeMemoryWrite(
-  file: MemoryFile,
-  before: string,
-  write: MemoryWrite,
-  context: ToolContext,
-): ToolOutput {
+export function describeMemoryWrite(file: MemoryFile, before: string, write: Merge, context: ToolContext): ToolOutput {
   const name = MEMORY_FILE_NAMES[file];
   const added = file === 'findings' ? parseFindings(changedLines(before, write.text).added.join('\n')).at(-1) : null;
   const effect = file === 'findings' ? { finding: { id: added?.id ?? null, source: added?.source ?? null } } : {};

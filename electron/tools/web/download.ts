@@ -1,10 +1,13 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { codeOf, messageOf, UserError } from '../../../shared/base/errors.ts';
+import { TooLarge } from '../../../shared/base/limits.ts';
 import { inflated, isRedirect } from '../../platform/network/fetch.ts';
 import { NetworkError } from '../../platform/network/network-error.ts';
 import { waysTo } from '../../platform/network/proxy-choice.ts';
 import { send } from '../../platform/network/send.ts';
+import { readStreamWithin } from '../../platform/read-within.ts';
+import type { RawDocument } from '../documents/extract.worker.ts';
 import { formatSize } from '../support/text-file.ts';
 import { type AddressRules, checkedAddresses } from './addresses.ts';
 
@@ -22,14 +25,7 @@ export interface DownloadRules extends AddressRules {
   signal: AbortSignal;
 }
 
-export interface Download {
-  /** After redirects. */
-  url: string;
-  contentType: string;
-  bytes: Uint8Array;
-}
-
-export async function download(address: string, rules: DownloadRules): Promise<Download> {
+export async function download(address: string, rules: DownloadRules): Promise<RawDocument> {
   const timeout = AbortSignal.timeout(Math.ceil(rules.seconds * 1000));
   const signal = AbortSignal.any([rules.signal, timeout]);
   try {
@@ -63,7 +59,7 @@ function webUrl(address: string, base?: URL): URL {
   return url;
 }
 
-async function follow(start: URL, rules: DownloadRules): Promise<Download> {
+async function follow(start: URL, rules: DownloadRules): Promise<RawDocument> {
   let url = start;
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
     const response = await get(url, rules);
@@ -94,12 +90,7 @@ async function get(url: URL, rules: DownloadRules): Promise<IncomingMessage> {
 async function bodyOf(response: IncomingMessage, { maxBytes }: DownloadRules): Promise<Uint8Array> {
   const tooLarge = new UserError(`The download is over the limit of ${formatSize(maxBytes)}.`, ELSEWHERE);
   if (Number(response.headers['content-length']) > maxBytes) throw tooLarge;
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of inflated(response)) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  return readStreamWithin(inflated(response), 'The download', maxBytes).catch((error: unknown) => {
+    throw error instanceof TooLarge ? tooLarge : error;
+  });
 }

@@ -65,7 +65,8 @@ function sightingOf(file: FileHistory): Sighting {
 function loggedFile(file: FileHistory, seen: Sighting | undefined, folder: string): LoggedFile {
   const later = file.edits.slice(seen?.edits ?? 0);
   const isChangedLater = later.length > 0;
-  const { text, isSure } = seen ?? firstSighting(file);
+  // A file that was first changed after the turn has no sighting.
+  const { text, isSure } = seen ?? { text: file.original, isSure: true };
   const now = isChangedLater ? readableAt(join(folder, file.path)).text : null;
   const canUndo = now !== null && later.every(({ how, replacements }) => how === 'edit' && replacements);
   const undone = canUndo
@@ -78,11 +79,6 @@ function loggedFile(file: FileHistory, seen: Sighting | undefined, folder: strin
   const prefersUndone = undone !== null && (!isSure || text === undefined || undone.trimEnd() === text?.trimEnd());
   if (prefersUndone) return { version: { text: undone }, isChangedLater };
   return { version: text === undefined ? undefined : { text }, isChangedLater, isDoubtful: !isSure };
-}
-
-/** Of a file that was first changed after the turn. */
-function firstSighting(file: FileHistory): Omit<Sighting, 'edits'> {
-  return { text: file.original, isSure: true };
 }
 
 /** A planning file's history also has what a person changed in it. */

@@ -8,6 +8,7 @@ import type { Database } from '../../../store/database.ts';
 import type { Lock, Locks } from '../../../store/locks.ts';
 import { type Caller, requirePerson } from '../records/caller.ts';
 import { type Filter, PASSES, type Scores, valuesOf } from '../records/filter.ts';
+import { countOf } from '../records/reading.ts';
 import type { Row } from '../records/rows.ts';
 import { chunksOf, firstChunk } from './chunks.ts';
 import { type EmbedOptions, embed } from './endpoint.ts';
@@ -53,11 +54,10 @@ export class EmbeddingIndex {
 
   state(): IndexState {
     this.parts.refresh();
-    const embedded = "SELECT count(*) AS total FROM vectors JOIN records ON id = record WHERE state = 'live'";
     return {
       endpoint: this.endpoint(),
       records: this.count({ reach: null, kind: null }),
-      embedded: this.db.get<{ total: number }>(embedded)?.total ?? 0,
+      embedded: countOf(this.db, "FROM vectors JOIN records ON id = record WHERE state = 'live'"),
       building: this.parts.locks.isHeld(LOCK),
       problem: this.setting<Problem>('problem'),
     };
@@ -199,10 +199,7 @@ export class EmbeddingIndex {
   }
 
   private count(filter: Filter): number {
-    return (
-      this.db.get<{ total: number }>(`SELECT count(*) AS total FROM records WHERE ${PASSES}`, ...valuesOf(filter))
-        ?.total ?? 0
-    );
+    return countOf(this.db, `FROM records WHERE ${PASSES}`, ...valuesOf(filter));
   }
 
   private setting<T>(name: string): T | null {

@@ -43,8 +43,12 @@ export function browse(db: Database, caller: Caller, request: BrowseRequest): Re
     records: db
       .all<Row>(`SELECT * FROM records WHERE id IN (${page}) ORDER BY id DESC`, ...values, count, from)
       .map(toRecord),
-    total: db.get<{ total: number }>(`SELECT count(*) AS total ${matching}`, ...values)?.total ?? 0,
+    total: countOf(db, matching, ...values),
   };
+}
+
+export function countOf(db: Database, from: string, ...values: unknown[]): number {
+  return db.get<{ total: number }>(`SELECT count(*) AS total ${from}`, ...values)?.total ?? 0;
 }
 
 export function counts(db: Database, warnings: Words[]): MemoryCounts {
@@ -52,7 +56,7 @@ export function counts(db: Database, warnings: Words[]): MemoryCounts {
     scopes: db.all(
       "SELECT nullif(workspace, '') AS workspace, count(*) AS records FROM records WHERE state = 'live' GROUP BY 1",
     ),
-    forgotten: db.get<{ total: number }>("SELECT count(*) AS total FROM records WHERE state <> 'live'")?.total ?? 0,
+    forgotten: countOf(db, "FROM records WHERE state <> 'live'"),
     warnings,
   });
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { previewFork } from '../../../../../electron/engine/branching/fork-point.ts';
+import { forkPoint, previewAt } from '../../../../../electron/engine/branching/fork-point.ts';
 import { replayRun } from '../../../../../electron/engine/replay/replay.ts';
 import { bodyOf } from '../../../../../shared/events/request.ts';
 import { memoryAt } from '../../../../../shared/run/projection/queries.ts';
@@ -115,19 +115,21 @@ test('inherited turns show in every view, and are neither stored nor billed twic
 
 test('the results to correct are told apart by what each call was about', async () => {
   const h = await original();
-  expect(previewFork(h.run(), 3).results.map(({ name, subject }) => `${name} ${subject}`)).toEqual([
-    'write_file prices.md',
-    'write_file out/report.md',
-    'write_file draft.md',
-    'record_finding Fares are 4 euros',
-    'write_file draft.md',
-    'read_file prices.md',
-  ]);
+  expect(previewAt(h.run(), forkPoint(h.run(), 3), 3).results.map(({ name, subject }) => `${name} ${subject}`)).toEqual(
+    [
+      'write_file prices.md',
+      'write_file out/report.md',
+      'write_file draft.md',
+      'record_finding Fares are 4 euros',
+      'write_file draft.md',
+      'read_file prices.md',
+    ],
+  );
 });
 
 test('a corrected result takes the place of the recorded one, in the fork alone', async () => {
   const h = await original();
-  const { seq } = previewFork(h.run(), 2).results.find(({ source }) => source === 'prices.md')!;
+  const { seq } = previewAt(h.run(), forkPoint(h.run(), 2), 2).results.find(({ source }) => source === 'prices.md')!;
   const forked = await fork(h, { turn: 2, corrections: [{ result: seq, text: 'Fares are 9 euros.' }] });
   expect(h.refusals()).toEqual([]);
   expect(h.seen.at(-1)!.messages.find(({ role }) => role === 'tool')!.text).toBe('Fares are 9 euros.');
@@ -213,7 +215,7 @@ test('what cannot be wound back is said beforehand', async () => {
   await h.finish();
   writeFileSync(join(h.workspace, 'doc-2.md'), 'Rewritten');
   utimesSync(join(h.workspace, 'doc-2.md'), new Date(), new Date(Date.now() + 1000));
-  const { caveats, files } = previewFork(h.run(), 1);
+  const { caveats, files } = previewAt(h.run(), forkPoint(h.run(), 1), 1);
   expect(caveats).toContain('Changed or gone since the agent read them: doc-2.md.');
   expect(files).toEqual([{ path: 'a.md', existed: false }]);
 });
