@@ -4,7 +4,6 @@ import type { Services } from '../app/services.ts';
 import { appHandlers } from './handlers/app.ts';
 import { attachHandlers } from './handlers/attach.ts';
 import { branchingHandlers } from './handlers/branching.ts';
-import { draftHandlers } from './handlers/drafts.ts';
 import { estimateHandlers } from './handlers/estimate.ts';
 import { evalsHandlers } from './handlers/evals.ts';
 import { experimentHandlers } from './handlers/experiments.ts';
@@ -13,11 +12,9 @@ import { longTermHandlers } from './handlers/long-term.ts';
 import { overviewHandlers } from './handlers/overview.ts';
 import { playbackHandlers } from './handlers/playback.ts';
 import { priceHandlers } from './handlers/prices.ts';
-import { problemsHandlers } from './handlers/problems.ts';
 import { recordingHandlers } from './handlers/recording.ts';
 import { runListHandlers } from './handlers/run-list.ts';
 import { runHandlers } from './handlers/runs.ts';
-import { steeringHandlers } from './handlers/steering.ts';
 import { foldingHandlers } from './long-runs/handlers.ts';
 
 /** A route with no handler does not compile, and one with two does not start. */
@@ -30,15 +27,12 @@ export function createHandlers(services: Services, closing: AbortSignal): Handle
     runListHandlers(host.store, closing),
     foldingHandlers(host, closing),
     branchingHandlers(engine),
-    steeringHandlers(host),
-    draftHandlers(host),
     estimateHandlers(host),
     experimentHandlers(engine, closing),
     evalsHandlers(host, closing),
     followingHandlers(services),
     overviewHandlers(host.home, closing),
     priceHandlers(host, closing),
-    problemsHandlers(host),
     longTermHandlers(host, closing),
     playbackHandlers(host, closing),
     recordingHandlers(services, closing),

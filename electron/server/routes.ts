@@ -2,6 +2,7 @@ import type { Context, Hono } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { type Handlers, type Route, routes } from '../../shared/api/routes.ts';
 import { type ProblemCode, toProblem, UserError } from '../../shared/base/errors.ts';
+import { tryParse } from '../../shared/base/json.ts';
 import { nestsTooDeep, TOO_DEEP, TooLarge } from '../../shared/base/limits.ts';
 import { msg } from '../../shared/base/messages.ts';
 import { readStreamWithin } from '../platform/read-within.ts';
@@ -63,15 +64,8 @@ async function bodyOf({ raw: { body: stream } }: Context['req']): Promise<object
     if (error instanceof TooLarge) await stream?.pipeTo(new WritableStream());
     throw error;
   });
-  const body = parseBody(new TextDecoder().decode(bytes));
+  const body = tryParse(new TextDecoder().decode(bytes) || '{}');
+  if (body === undefined) throw new UserError(msg`The body of the request is not JSON.`, msg`Send a JSON object.`);
   if (nestsTooDeep(body)) throw new UserError(msg`The request is ${TOO_DEEP}.`, msg`Send a flatter JSON object.`);
-  return body;
-}
-
-function parseBody(text: string): object {
-  try {
-    return JSON.parse(text || '{}');
-  } catch {
-    throw new UserError(msg`The body of the request is not JSON.`, msg`Send a JSON object.`);
-  }
+  return body as object;
 }

@@ -4,18 +4,16 @@ import { codeOf, messageOf, UserError } from '../../shared/base/errors.ts';
 import { preview } from '../../shared/base/format.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { msg } from '../../shared/base/messages.ts';
+import type { RunSetup } from '../../shared/events/events.ts';
 import type { Policies } from '../../shared/events/settings.ts';
-import { forEachMemoryFile, MEMORY_FILE_NAMES, type MemoryFile } from '../../shared/memory/memory-files.ts';
+import { forEachMemoryFile, MEMORY_FILE_NAMES } from '../../shared/memory/memory-files.ts';
 import { readPlan } from '../../shared/plan/read.ts';
 import { readMeta } from '../memory/files/meta.ts';
 import { absolutePath } from '../platform/data-folder.ts';
 import { readText } from '../platform/disk.ts';
 import { isInside, realLocation } from '../platform/paths.ts';
 
-export interface MemoryLocation {
-  memoryDir: string;
-  memoryPaths: Record<MemoryFile, string>;
-}
+export type MemoryLocation = Pick<RunSetup, 'memoryDir' | 'memoryPaths'>;
 
 export function inFolder(folder: string): MemoryLocation {
   const memoryDir = realLocation(absolutePath(folder));

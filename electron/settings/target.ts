@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import type { RunTarget } from '../../shared/api/routes.ts';
 import { UserError } from '../../shared/base/errors.ts';
 import { msg } from '../../shared/base/messages.ts';
-import type { Price } from '../../shared/events/cost.ts';
 import type { RunSetup } from '../../shared/events/events.ts';
 import type { ModelSpec } from '../../shared/events/models.ts';
 import { DEFAULT_MAX_TURNS, type Settings } from '../../shared/events/settings.ts';
@@ -26,14 +25,10 @@ import {
 } from './settings-file.ts';
 import { requireTrust } from './trust.ts';
 
-export interface ResolvedTarget {
-  workspace: string;
-  settingsFile: string | null;
-  settings: Settings;
-  model: ModelSpec;
-  price: Price | null;
-  contextWindow: number | null;
-}
+export type ResolvedTarget = Pick<
+  RunSetup,
+  'workspace' | 'settingsFile' | 'settings' | 'model' | 'price' | 'contextWindow'
+>;
 
 type Values = Record<string, unknown>;
 

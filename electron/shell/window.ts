@@ -1,16 +1,13 @@
 import { join } from 'node:path';
 import { BrowserWindow, Menu, nativeTheme, screen, shell } from 'electron';
 import { codeOf } from '../../shared/base/errors.ts';
+import type { RunningServer } from '../server/server.ts';
 import { showFailure, showMessage } from './dialogs.ts';
 import { guardNavigation } from './guards.ts';
 import { contextMenu } from './menu.ts';
 import { say, systemLanguage } from './system-language.ts';
 
-export interface AppAddress {
-  /** With the token. */
-  url: string;
-  origin: string;
-}
+export type AppAddress = Pick<RunningServer, 'url' | 'origin'>;
 
 /** The page's `--bg`, so that nothing flashes before it paints or while the window is resized. */
 function background(): string {

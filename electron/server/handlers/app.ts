@@ -8,11 +8,14 @@ import { searchAddress } from '../../../shared/events/tool-settings.ts';
 import type { Services } from '../../app/services.ts';
 import { runDoctor } from '../../engine/doctor/doctor.ts';
 import { describeSample } from '../../engine/sample.ts';
+import { keyMask } from '../../host/host.ts';
 import { VERSION } from '../../platform/app-files.ts';
+import { maskStrings } from '../../platform/key-mask.ts';
 import { existingFolder } from '../../platform/paths.ts';
 import { defaultModel, keyAddress, providerChoices, resolveModel } from '../../providers/catalog.ts';
 import { savedHeaders, saveHeaders } from '../../providers/header-sources.ts';
 import { setTrust, trustState } from '../../settings/trust.ts';
+import { listDrafts, putDraft } from '../../store/drafts.ts';
 import { windowPreferences } from '../../store/preferences.ts';
 
 export function appHandlers({ host }: Services) {
@@ -52,6 +55,11 @@ export function appHandlers({ host }: Services) {
     'GET /api/trust': ({ workspace }) => trustState(store, workspace),
     'POST /api/trust': ({ workspace, hash }) => setTrust(store, workspace, hash),
     'POST /api/doctor': (target) => runDoctor(host, target),
+    'GET /api/drafts': () => listDrafts(store),
+    'PUT /api/drafts': (draft) => {
+      const model = draft.run ? store.find(draft.run)?.setup().model : undefined;
+      putDraft(store, { ...draft, fields: maskStrings(draft.fields, keyMask(host, model)) });
+    },
   } satisfies Partial<Handlers>;
 }
 

@@ -2,7 +2,9 @@ import type { Handlers } from '../../../shared/api/routes.ts';
 import { UserError } from '../../../shared/base/errors.ts';
 import { formatCount } from '../../../shared/base/format.ts';
 import { msg } from '../../../shared/base/messages.ts';
+import { withPlainLineEnds } from '../../../shared/base/text/line-ends.ts';
 import type { RecordDetail } from '../../../shared/memory/long-term.ts';
+import { KnownErrors } from '../../engine/run/known-errors.ts';
 import {
   eraseRecord,
   estimateIndex,
@@ -17,6 +19,7 @@ import { type LongTermMemory, OWNER } from '../../memory/long-term.ts';
 
 export function longTermHandlers(host: Host, closing: AbortSignal) {
   const memory = (): LongTermMemory => longTermOf(host);
+  const errors = new KnownErrors(host);
   let build: { stop: AbortController; ended: Promise<void> } | null = null;
   closing.addEventListener('abort', () => build?.stop.abort());
 
@@ -68,5 +71,8 @@ export function longTermHandlers(host: Host, closing: AbortSignal) {
       memory().index.remove(OWNER);
       return memory().index.state();
     },
+
+    'GET /api/known-errors': () => ({ path: errors.path, text: errors.read() }),
+    'PUT /api/known-errors': ({ base, text }) => errors.save(base, withPlainLineEnds(text)),
   } satisfies Partial<Handlers>;
 }

@@ -3,11 +3,12 @@ import { isWatchedFolder } from '../../../shared/events/sources.ts';
 import { memoryAt } from '../../../shared/run/projection/queries.ts';
 import type { RunSummary } from '../../../shared/run/views.ts';
 import type { Services } from '../../app/services.ts';
-import { steerRun } from '../../app/steering.ts';
+import { setBreakpoints, steerRun } from '../../app/steering.ts';
 import { keepWritesForForks } from '../../engine/branching/later-writes.ts';
 import type { Driver } from '../../engine/driver.ts';
 import { copySample, describeSample } from '../../engine/sample.ts';
 import { guardAttestation } from '../../following/folders/attestation.ts';
+import { breakpointsOf } from '../../host/breakpoints.ts';
 import { alreadyJson } from './json-text.ts';
 
 const WATCHED = { paced: true };
@@ -54,5 +55,7 @@ export function runHandlers({ host, engine }: Services) {
     },
     'POST /api/runs/:id/resume': async ({ id, ...resumption }) =>
       summaryOf(await engine.resume(id, resumption, WATCHED)),
+    'GET /api/runs/:id/breakpoints': ({ id }) => breakpointsOf(host, store.run(id)).status(),
+    'PUT /api/runs/:id/breakpoints': ({ id, set }) => setBreakpoints(host, id, set),
   } satisfies Partial<Handlers>;
 }
