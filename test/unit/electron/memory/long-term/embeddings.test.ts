@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { chunksOf } from '../../../../../electron/memory/long-term/embeddings/chunks.ts';
 import { OWNER } from '../../../../../electron/memory/long-term.ts';
 import { resolveModel } from '../../../../../electron/providers/catalog.ts';
+import { embeddingPrice } from '../../../../../electron/providers/pricing/lookup.ts';
 import { embeddingServer } from '../../../../support/servers/embeddings.ts';
 import { desk, HERE, THERE } from './desk.ts';
-import { embeddingPrice } from '../../../../../electron/providers/pricing/lookup.ts';
 
 async function indexed() {
   const [d, server] = [desk(), await embeddingServer()];
