@@ -34,8 +34,6 @@ export interface ToolContext {
   recordWrite(write: { path: string; before: Uint8Array | null; after: Uint8Array }): void;
   /** Whether the model knows what a workspace file holds. */
   acquaintance(path: string, text: string): Acquaintance;
-  /** Whether the plan was there before the run, and the model has yet to see all of it. */
-  isPlanUnread?(): boolean;
   /** A text as the log holds it: with stars for its keys, and as long as before. */
   mask(text: string): string;
   /** The full text of a result that clearing replaced with a stub. */

@@ -92,7 +92,6 @@ type HandlersOf = Complete<{
     'repeats',
     'state',
     'context',
-    'recitation',
     'seenFiles',
     'progress',
     'replay',

@@ -19,8 +19,6 @@ export class RecitationTracker {
   uncarried: (LineChanges & { seq: number })[] = [];
   /** The plan as at the last answered recitation that is still in the context. */
   planInContext: string | null = null;
-  /** How much the model knows of a plan that was there before the run. A read reaches it with the next request. */
-  adoptedPlan: 'unread' | 'being read' | 'seen' = 'seen';
   warnedOfMissingPlan = false;
   /** The last recitation, until a reply or a change of plan makes it stale. */
   current: { plan: string; carries: number[]; form: RecitationForm } | null = null;
@@ -34,11 +32,7 @@ export class RecitationTracker {
       case 'recitation':
         this.current = { plan, carries: event.carries, form: event.form };
         break;
-      case 'tool_result':
-        if (this.adoptedPlan === 'unread' && event.text.includes(plan.trimEnd())) this.adoptedPlan = 'being read';
-        break;
       case 'model_reply':
-        if (this.adoptedPlan === 'being read' || this.current?.form === 'full') this.adoptedPlan = 'seen';
         if (event.purpose !== 'compaction' && this.current) {
           const { carries, plan: recited } = this.current;
           this.uncarried = this.uncarried.filter(({ seq }) => !carries.includes(seq));
@@ -63,8 +57,6 @@ export class RecitationTracker {
 
   private planChanged({ author, initial, seq }: RunEvent<'memory_version'>, before: string, after: string): void {
     if (after.trim()) this.warnedOfMissingPlan = false;
-    if (!after.trim()) this.adoptedPlan = 'seen';
-    else if (author === 'person' && initial) this.adoptedPlan = 'unread';
     if (author === 'person' && !initial) {
       const changes = changedLines(before, after);
       this.uncarried.push({ seq, ...changes });

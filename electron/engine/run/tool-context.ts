@@ -29,7 +29,6 @@ export function toolContext(
       journal.record(fileWritten(path, versionOf(before, mask), versionOf(after, mask)));
     },
     acquaintance: (path, text) => state.seenFiles.acquaintance(path, mask(text)),
-    isPlanUnread: () => state.recitation.adoptedPlan !== 'seen',
     mask,
     clearedResult: (id) => {
       const { cleared, corrected } = state.context;

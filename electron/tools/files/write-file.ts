@@ -25,12 +25,6 @@ export const writeFile: Tool<z.output<typeof parameters>> = {
     const after = withPlainLineEnds(content);
     if (target.kind === 'memory') {
       if (target.file === 'progress') return addToProgress(after, context);
-      if (target.file === 'plan' && context.isPlanUnread?.()) {
-        throw new UserError(
-          "task_plan.md is the person's own, and this run has not seen all of it, so it was not replaced.",
-          'Change it with edit_file, or read it first, if it fits in one page.',
-        );
-      }
       const before = context.memory.read(target.file);
       return describeMemoryWrite(target.file, before, context.memory.write(target.file, after), context);
     }

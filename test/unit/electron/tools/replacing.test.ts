@@ -107,32 +107,3 @@ test('a key in a file is not overwritten by the mask that the model saw', async 
   await h.finish();
   expect([h.outcomes(), onDisk(h, 'app.py')]).toEqual([['ok', 'error'], text]);
 });
-
-test('a plan that was there before the run is replaced only once the model has seen all of it', async () => {
-  const plan = `# Plan\n\n## Goal\nStudy the notes.\n\n${Array.from({ length: 80 }, (_, n) => `- [x] Step ${n}\n`).join('')}`;
-  const tick = call('edit_file', { path: 'task_plan.md', old_text: 'Step 79', new_text: 'Last step' });
-  const replace = write('task_plan.md');
-  const script = [
-    ...[calling(replace, tick, read('task_plan.md', { limit: 10 })), calling(replace), DONE],
-    ...[calling(read('task_plan.md'), replace), calling(replace)],
-  ];
-  const h = await harness({ plan, script });
-  await h.finish();
-  expect(h.outcomes()).toEqual(['error', 'ok', 'ok', 'error']);
-  expect(h.events('tool_result')[0]!.text).toContain('this run has not seen all of it');
-  expect(h.text('plan')).toBe(plan.replace('Step 79', 'Last step'));
-
-  await h.resume({ message: 'Start afresh.' });
-  expect(h.outcomes().slice(4)).toEqual(['ok', 'error', 'ok']);
-  expect(h.text('plan')).toBe('New\n');
-  expect((await replayRun(h.run())).identical).toBe(true);
-});
-
-test.each([
-  ['recited whole', true, 'ok'],
-  ['never recited', false, 'error'],
-])('a short plan that was there before the run, and is %s', async (_, enabled, outcome) => {
-  const h = await harness({ policies: { recitation_hook: { enabled } }, script: [calling(write('task_plan.md'))] });
-  await h.finish();
-  expect(h.outcomes()).toEqual([outcome]);
-});
