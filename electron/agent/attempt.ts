@@ -85,9 +85,9 @@ function recordReply(
   timing: { firstTokenMs: number | null; durationMs: number },
 ): AttemptOutcome {
   const { journal, state } = agent;
-  const { model, price } = state.setup;
+  const { model } = state.setup;
   const calls = successiveCalls(agent, request, segments, reply);
-  const cache = explainCache({ ...calls, price: priceUnder(price, reply.billing).price });
+  const cache = explainCache(calls);
   const cost = costOf(agent, request, segments, reply);
   const { seq, purpose } = request;
   const event = journal.record({ type: 'model_reply', request: seq, purpose, reply, cost, cache, ...timing });
@@ -130,7 +130,7 @@ export function successiveCalls(
   segments: MeasuredSegment[],
   reply: ModelReply,
 ) {
-  const { model } = state.setup;
+  const { model, price } = state.setup;
   const callOf = (sent: RequestEvent, parts: MeasuredSegment[], { usage, providerCacheMiss }: ModelReply) => ({
     segments: parts,
     usage,
@@ -146,6 +146,7 @@ export function successiveCalls(
     },
     current: { model, ...callOf(request, segments, reply) },
     rewritten: state.rewrittenSinceLastCall,
+    price: priceUnder(price, reply.billing).price,
   };
 }
 

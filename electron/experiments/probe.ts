@@ -21,7 +21,7 @@ export function prepareProbe({ state, model, meter, journal }: Agent): PreparedR
 
 /** Sends a probe and records it. Returns the wait before another try, or null where there is to be none. */
 export async function sendProbe(agent: Agent, prepared: PreparedRequest, attempt: number): Promise<number | null> {
-  const { journal, state, clock, control } = agent;
+  const { journal, clock, control } = agent;
   const { segments } = prepared;
   const purpose = 'probe';
   const request = recordRequest(agent, prepared, purpose, attempt);
@@ -41,7 +41,7 @@ export async function sendProbe(agent: Agent, prepared: PreparedRequest, attempt
     journal.record({ type: 'model_error', request: request.seq, purpose, ...failed });
     return failed.retryInMs;
   }
-  const cache = explainCache({ ...successiveCalls(agent, request, segments, reply), price: state.setup.price });
+  const cache = explainCache(successiveCalls(agent, request, segments, reply));
   const cost = costOf(agent, request, segments, reply);
   const timing = { firstTokenMs, durationMs: clock.now() - request.time };
   journal.record({ type: 'model_reply', request: request.seq, purpose, reply, cost, cache, ...timing });

@@ -100,13 +100,7 @@ export class Probe {
     for (let attempt = 1; ; attempt++) {
       try {
         const reply = await this.model.send(request, { signal: new AbortController().signal, onDelta: () => {} });
-        const { usd } = priceCall({
-          usage: reply.usage,
-          price,
-          time: Date.now(),
-          reportedUsd: reply.reportedUsd,
-          segments,
-        });
+        const { usd } = priceCall({ ...reply, price, time: Date.now(), segments });
         this.usd = addKnown(this.usd, usd);
         return { segments, reply };
       } catch (error) {

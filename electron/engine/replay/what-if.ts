@@ -148,7 +148,14 @@ function addCall(
   const read = cache.serve(segments, request.time, scale);
   const usage = { ...reply.usage, input: 0, cacheRead: read, cacheWrite: prompt - read, cacheWriteLong: null };
   const billed = cache.stores(prompt) ? usage : { ...usage, input: prompt - read, cacheWrite: 0 };
-  const { usd } = priceCall({ usage: billed, price: setup.price, time: request.time, reportedUsd: null, segments });
+  const { usd } = priceCall({
+    ...reply,
+    usage: billed,
+    price: setup.price,
+    time: request.time,
+    reportedUsd: null,
+    segments,
+  });
 
   result.promptTokens += prompt;
   result.cacheReadTokens += read;

@@ -22,6 +22,7 @@ export function anthropicApi({
   count,
   workspace,
   cloud,
+  region,
 }: Setup): Api {
   const cache = new PrefixCache();
   const answered = new Map<string, Sections>();
@@ -40,7 +41,12 @@ export function anthropicApi({
       cacheWrite: written,
       output: sum(content.map((block) => blockTokens(block, count))),
     };
-    const input = { input_tokens: billed.input, cache_read_input_tokens: read, cache_creation_input_tokens: written };
+    const input = {
+      input_tokens: billed.input,
+      cache_read_input_tokens: read,
+      cache_creation_input_tokens: written,
+      inference_geo: region,
+    };
     const cache_creation = { ephemeral_5m_input_tokens: written - writtenLong, ephemeral_1h_input_tokens: writtenLong };
     const thinking_tokens = sum(content.filter(isThinking).map((block) => blockTokens(block, count)));
     const output = { output_tokens: billed.output, output_tokens_details: { thinking_tokens } };

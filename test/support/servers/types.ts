@@ -64,6 +64,8 @@ export interface ServerOptions {
   workspace?: string;
   /** Anthropic: a gateway to that cloud, which lacks the newest fields. It can be changed while the server runs. */
   cloud?: () => 'bedrock' | 'vertex' | undefined;
+  /** Anthropic: where its calls are run, which can cost more. */
+  region?: string;
   /** Responses: the organisation is not verified, and gets no reasoning summaries. */
   unverified?: boolean;
 }
