@@ -129,7 +129,7 @@ function Totals({ a, b }: { a: RunDigest; b: RunDigest }): JSX.Element {
         </tbody>
       </table>
       {notesOn(a, b).map((note) => (
-        <p key={String(note)} className="faint-note compare-note">
+        <p key={String(note)} className="faint-note">
           {fromEngine(note)}
         </p>
       ))}

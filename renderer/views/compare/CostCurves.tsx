@@ -23,7 +23,7 @@ export function CostCurves({ comparison }: { comparison: Comparison }): JSX.Elem
   if (peak === 0) {
     return (
       <Section title={TITLE}>
-        <p className="faint-note compare-note">{t('Neither run has a cost to draw.')}</p>
+        <p className="faint-note">{t('Neither run has a cost to draw.')}</p>
       </Section>
     );
   }

@@ -123,8 +123,7 @@ function IndexForm({ index }: { index: IndexState }): JSX.Element {
       <div className="dialog-footer">
         {index.endpoint && !index.building && (
           <Button
-            variant={removing ? 'default' : 'ghost'}
-            className={removing ? 'lt-danger' : ''}
+            variant={removing ? 'danger' : 'ghost'}
             onClick={() => (removing ? change(() => api('DELETE /api/memory/index', {})) : setRemoving(true))}
           >
             {removing ? t('Remove') : t('Remove the index…')}

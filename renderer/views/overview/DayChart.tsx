@@ -22,7 +22,7 @@ export function DayChart({
   const top = view.measure === 'cache' ? 1 : Math.max(...days.map((group) => size(group) ?? 0));
   const heightOf = scaleTo(top);
   return (
-    <section className="overview-chart" aria-label={t('{name} by day', { name })}>
+    <section aria-label={t('{name} by day', { name })}>
       <div className="overview-caption">
         <h2>{t('{name} by day', { name })}</h2>
         <span className="faint">{timeZone}</span>
