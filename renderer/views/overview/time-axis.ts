@@ -13,12 +13,14 @@ export interface TimeAxis {
 /** From the start of one day to the end of another, so that a day without calls takes as much room as any other. */
 export function timeAxis(first: string, last: string): TimeAxis {
   const scale = scaleTime([startOfDay(first), startOfDay(last, 1)], [0, 100]);
-  const days = scale.ticks(TICKS).map((tick) => dayOf(tick.getTime()));
+  const days = [...new Set(scale.ticks(TICKS).map((tick) => dayOf(tick.getTime())))].filter((day) => day <= last);
+  // The scale may give twice as many as it was asked for, and their names would overlap.
+  const step = Math.ceil(days.length / TICKS);
   return {
     place(day) {
       const left = scale(startOfDay(day));
       return { left, width: scale(startOfDay(day, 1)) - left };
     },
-    ticks: [...new Set(days)].filter((day) => day <= last),
+    ticks: days.filter((_, at) => at % step === 0),
   };
 }

@@ -13,3 +13,10 @@ test('a short period names each of its days once', () => {
   expect(timeAxis('2026-03-02', '2026-03-02').ticks).toEqual(['2026-03-02']);
   expect(timeAxis('2026-03-02', '2026-03-04').ticks).toEqual(['2026-03-02', '2026-03-03', '2026-03-04']);
 });
+
+test('no period names so many days that their names overlap', () => {
+  for (let days = 0; days < 800; days++) {
+    const last = new Date(Date.UTC(2026, 1, 12 + days)).toISOString().slice(0, 10);
+    expect(timeAxis('2026-02-12', last).ticks.length, last).toBeLessThanOrEqual(6);
+  }
+});
