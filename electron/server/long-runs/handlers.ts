@@ -13,7 +13,7 @@ import { alreadyJson } from '../handlers/json-text.ts';
 import { AnswerKeeper } from './keeper.ts';
 import { PartialProfiles } from './partial-profiles.ts';
 import type { RunFolds } from './run-folds.ts';
-import { KEPT_NAMES, nameOf, type RouteQuery, SUMMARY } from './stages.ts';
+import { isOfProfile, nameOf, type RouteQuery, SUMMARY } from './stages.ts';
 
 /** A shorter run is folded in a moment. */
 const LONG_RUN_EVENTS = 10_000;
@@ -51,7 +51,10 @@ export function foldingHandlers(
     closing,
     leastEvents,
   );
-  const partial = new PartialProfiles({ soFar: (id) => call('soFar', id) });
+  const partial = new PartialProfiles({
+    renewSoFar: (id) => call('renewSoFar', id),
+    answerSoFar: (question, id) => call('answerSoFar', question, id),
+  });
   // Any request reports a store that cannot be read.
   const looking = setInterval(() => keeper.look().catch(() => {}), LOOK_MS).unref();
   closing.addEventListener('abort', () => {
@@ -64,7 +67,7 @@ export function foldingHandlers(
     const kept = keptAnswer(store, run, name);
     const known = kept === null ? keeper.earlier(run, name) : { text: kept, isBehind: false };
     if (isSummary && known) partial.drop(run.id);
-    const early = known || !KEPT_NAMES[0]?.includes(name) ? null : partial.answer(run, name);
+    const early = known || !isOfProfile(question[0]) ? null : partial.answer(run, question);
     if (isSummary) keeper.want(run.id);
     const text = known?.text ?? (await early) ?? (await workOut(question, run.id));
     return isSummary && known?.isBehind ? { ...JSON.parse(text), isBehind: true } : alreadyJson(text);

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { profileSoFar } from '../../../shared/analysis/profile/profile.ts';
+import { type Profile, profileSoFar } from '../../../shared/analysis/profile/profile.ts';
 import { profileHandlers } from '../../../shared/api/profile-handlers.ts';
 import { readingHandlers } from '../../../shared/api/reading-handlers.ts';
 import { LEDGER } from '../../../shared/run/ledger/ledger.ts';
@@ -16,6 +16,7 @@ export class RunFolds {
   private readonly handlers = readingHandlers((id) => this.open(id));
   /** The folds of 100,000 events take over 100 MB. */
   private readonly held = new LRUCache<string, StoredRun>({ max: 3, dispose: (run) => run.folds.forget() });
+  private readonly partial = new WeakMap<StoredRun, Profile>();
 
   /** `leastEvents` is the length of a long run. */
   constructor(
@@ -36,21 +37,25 @@ export class RunFolds {
     return this.open(id).folds.proceed(STAGES[stage]?.folds ?? [], EVENTS_A_CALL);
   }
 
-  /** The first stage's answers by name, for the turns that are folded. Null where the rest takes only a moment. */
-  async soFar(id: string): Promise<AnswerSet['texts'] | null> {
+  /** Profiles the turns that are folded, for `answerSoFar`. Not where the rest takes only a moment. */
+  async renewSoFar(id: string): Promise<void> {
     await this.proceed(id, 0);
     const run = this.open(id);
-    if (run.folds.unseen(LEDGER) < this.leastEvents) return null;
-    const profile = await profileSoFar(run);
-    if (!profile.turnsRead) return null;
+    const profile = run.folds.unseen(LEDGER) < this.leastEvents ? null : await profileSoFar(run);
+    if (profile?.turnsRead) this.partial.set(run, profile);
+    else this.partial.delete(run);
+  }
+
+  /** Null where there is no such profile. */
+  async answerSoFar(question: RouteQuery, id: string): Promise<string | null> {
+    const run = this.open(id);
+    const profile = this.partial.get(run);
+    if (!profile) return null;
     const handlers = profileHandlers(
       () => run,
       async () => profile,
     );
-    const texts: AnswerSet['texts'] = {};
-    for (const question of STAGES[0]?.questions ?? [])
-      texts[nameOf(question)] = await this.workOut(question, id, handlers);
-    return texts;
+    return this.workOut(question, id, handlers);
   }
 
   /** Has the detectors read a little more. True once they have read it all, and what they found is saved. */
@@ -65,6 +70,7 @@ export class RunFolds {
 
   /** Answers a stage's questions, all of one moment of the run, and keeps the answers. */
   keep(id: string, stage: number): Promise<AnswerSet> {
+    this.partial.delete(this.open(id));
     return this.keepAll(STAGES[stage]?.questions ?? [], id);
   }
 

@@ -37,6 +37,11 @@ export const STAGES: { folds: FoldKind[]; questions: RouteQuery[] }[] = [
   { folds: [CHANGES], questions: [['GET /api/runs/:id/changes', {}]] },
 ];
 
+/** The chart's routes begin alike, but are always of the whole run. */
+export function isOfProfile(route: Route): boolean {
+  return route.startsWith(SUMMARY) && !/\/(context|time)$/.test(route);
+}
+
 /** What its answer is kept under. */
 export function nameOf([route, input]: RouteQuery): string {
   const fields = Object.keys(input).filter((field) => field !== 'id');

@@ -133,8 +133,9 @@ test('until the first pass is done, the profile is of the turns that it has read
   const run = store.run('unread');
   const folds = new RunFolds(workers, LONG);
   const partial = new PartialProfiles(folds);
-  const [summary, , groups] = KEPT_NAMES[0]!;
-  const ask = async (name) => JSON.parse((await partial.answer(run, name)) ?? 'null');
+  const summary: RouteQuery = [SUMMARY, {}];
+  const groups: RouteQuery = ['GET /api/runs/:id/profile/groups', { by: 'tool', order: 'label', from: 0, count: 100 }];
+  const ask = async (question) => JSON.parse((await partial.answer(run, question)) ?? 'null');
   const usdOf = (parts) => parts.reduce((sum, { usd }) => sum + usd, 0);
   const now = vi.spyOn(Date, 'now').mockReturnValue(0);
 
@@ -156,7 +157,7 @@ test('until the first pass is done, the profile is of the turns that it has read
   now.mockReturnValue(2000);
   expect([await ask(summary), await ask(groups)]).toEqual([null, null]);
   now.mockRestore();
-  expect(keptAnswer(store, run, summary)).toBeNull();
+  expect(keptAnswer(store, run, nameOf(summary))).toBeNull();
   const whole = await readingHandlers(() => run)[SUMMARY]({ id: 'unread' });
   expect(await folds.answer([SUMMARY, {}], 'unread')).toBe(JSON.stringify(whole));
   expect(whole.turnsRead).toBeUndefined();
